@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.25)
+project(shaderc-cook VERSION 0.1.0 DESCRIPTION "Cooks GLSL into SPIR-V with exact, hashed reflection" LANGUAGES CXX)
+
+option(SHADERC_COOK_BUILD_TOOL "Build the command-line tool; without it no compiler library is needed" ON)
+option(SHADERC_COOK_BUILD_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(SHADERC_COOK_INSTALL "Add install and package rules" ${PROJECT_IS_TOP_LEVEL})
+option(SHADERC_COOK_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(SHADERC_COOK_FAST_START "Link the tool for speed: mimalloc if found, and a static C++ library" ON)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  set(CMAKE_CXX_EXTENSIONS OFF)
+endif()
+
+include(GNUInstallDirs)
+include(tools/cmake/BuildSettings.cmake)
+include(tools/cmake/ShadercCook.cmake)
+
+add_subdirectory(src)
+
+if(SHADERC_COOK_BUILD_TESTS AND SHADERC_COOK_BUILD_TOOL)
+  enable_testing()
+  add_subdirectory(tools/benchmark)
+  add_subdirectory(tests)
+endif()
+
+if(SHADERC_COOK_INSTALL)
+  include(tools/cmake/Packaging.cmake)
+endif()

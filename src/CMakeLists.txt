@@ -1,0 +1,12 @@
+add_subdirectory(runtime)
+add_subdirectory(vulkan)
+
+if(SHADERC_COOK_BUILD_TOOL)
+  if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    message(FATAL_ERROR "The shaderc-cook tool builds on Linux only. SHADERC_COOK_BUILD_TOOL=OFF builds the libraries.")
+  endif()
+  include(${PROJECT_SOURCE_DIR}/tools/cmake/ToolDependencies.cmake)
+  foreach(layer platform compiler codegen cook cli)
+    add_subdirectory(${layer})
+  endforeach()
+endif()

@@ -1,0 +1,137 @@
+#include "shaderc_cook/link.hpp"
+
+#include <map>
+
+#include "runtime/bindings.hpp"
+#include "runtime/link_checks.hpp"
+#include "shaderc_cook/stable_hash.hpp"
+
+namespace shaderc_cook {
+namespace {
+
+/// Whether two checked declarations are one entry of the program, rather than aliases.
+bool is_same_resource(const Resource& a, const Resource& b) {
+    const auto identity = [](const Resource& r) {
+        return std::tie(r.set, r.binding, r.name, r.type, r.image, r.input_attachment_index);
+    };
+    if (identity(a) != identity(b)) return false;
+    if (!a.buffer || !b.buffer) return true;
+    return a.buffer->name.empty() ? a.buffer == b.buffer : a.buffer->name == b.buffer->name;
+}
+
+/// One block is a prefix of the other: keeps the longer, and allows each member what either stage may do to it.
+void merge_blocks(Resource& merged, Resource other) {
+    const Access access = merged.access | other.access;
+    if (other.buffer->members.size() > merged.buffer->members.size()) {
+        std::swap(merged.buffer, other.buffer);
+        std::swap(merged.access, other.access);
+    }
+    const auto allowed = [](const Resource& resource, std::size_t index) {
+        if (index >= resource.buffer->members.size()) return Access::none;
+        const Access own = resource.buffer->members[index].access;
+        return own == Access::read_write ? resource.access : own;
+    };
+    for (std::size_t i = 0; i < merged.buffer->members.size(); ++i) {
+        const Access member_access = allowed(merged, i) | allowed(other, i);
+        merged.buffer->members[i].access = member_access == access ? Access::read_write : member_access;
+    }
+    merged.access = access;
+}
+
+void add_resource(Program& program, const Resource& resource, Stage stage) {
+    const Binding own{resource.binding, resource.type, resource.array_count, {stage}};
+    auto& bindings = set_at(program.layout, resource.set).bindings;
+    const auto binding =
+        std::find_if(bindings.begin(), bindings.end(), [&](const Binding& b) { return b.binding == own.binding; });
+    if (binding == bindings.end()) {
+        bindings.push_back(own);
+    } else {
+        widen(*binding, own);
+    }
+
+    const auto entry = std::find_if(program.resources.begin(), program.resources.end(),
+                                    [&](const auto& known) { return is_same_resource(known.value, resource); });
+    if (entry == program.resources.end()) return program.resources.push_back({resource, {stage}});
+    add_unique(entry->stages, stage);
+    Resource& merged = entry->value;
+    if (merged.buffer && resource.buffer) merge_blocks(merged, resource);
+    merged.access = merged.access | resource.access;
+    if (larger_count(merged.array_count, resource.array_count) != merged.array_count) {
+        merged.array_count = resource.array_count;
+        merged.array = resource.array;
+    }
+}
+
+template <class T>
+void add_declarations(std::vector<InStages<T>>& merged, const std::vector<T>& declarations, Stage stage) {
+    for (const T& declaration : declarations) {
+        const auto entry = std::find_if(merged.begin(), merged.end(),
+                                        [&](const InStages<T>& known) { return known.value == declaration; });
+        if (entry == merged.end()) {
+            merged.push_back({declaration, {stage}});
+        } else {
+            add_unique(entry->stages, stage);
+        }
+    }
+}
+
+/// One range for each kind of stage, since Vulkan allows no stage in two; equal ranges share an entry.
+std::vector<PushConstantRange> push_ranges_of(std::span<const LinkInput> stages) {
+    std::map<Stage, PushConstantRange> by_stage;
+    for (const LinkInput& stage : stages) {
+        if (const auto range = push_range_of(*stage.reflection)) {
+            widen(by_stage.try_emplace(stage.reflection->stage, *range).first->second, *range);
+        }
+    }
+    std::vector<PushConstantRange> ranges;
+    for (const auto& entry : by_stage) {
+        const PushConstantRange& range = entry.second;
+        const auto same = std::find_if(ranges.begin(), ranges.end(),
+                                       [&](const auto& known) { return order_key(known) == order_key(range); });
+        if (same == ranges.end()) {
+            ranges.push_back(range);
+        } else {
+            widen(*same, range);
+        }
+    }
+    return ranges;
+}
+
+std::vector<LinkInput> in_pipeline_order(std::span<const LinkInput> stages) {
+    std::vector<LinkInput> sorted(stages.begin(), stages.end());
+    std::stable_sort(sorted.begin(), sorted.end(), [](const LinkInput& a, const LinkInput& b) {
+        const auto position = [](const LinkInput& input) {
+            return std::pair(input.reflection->stage == Stage::fragment, input.reflection->stage);
+        };
+        if (position(a) != position(b)) return position(a) < position(b);
+        return stable_hash(*a.reflection) < stable_hash(*b.reflection);
+    });
+    return sorted;
+}
+
+}  // namespace
+
+Result<Program, std::vector<Diagnostic>> link(std::span<const LinkInput> stages, LinkOptions options) {
+    const std::vector<LinkInput> sorted = in_pipeline_order(stages);
+    std::vector<Diagnostic> errors;
+    check_stage_set(sorted, errors);
+    if (!errors.empty()) return errors;
+    check_stage_interfaces(sorted, options, errors);
+    check_declarations(sorted, errors);
+    if (!errors.empty()) return errors;
+
+    Program program;
+    for (const LinkInput& input : sorted) {
+        const Reflection& stage = *input.reflection;
+        program.modules.push_back({stage.stage, stage.entry_point, stable_hash(stage), input.file});
+        for (const Resource& resource : stage.resources) add_resource(program, resource, stage.stage);
+        add_declarations(program.push_constants, stage.push_constants, stage.stage);
+        add_declarations(program.spec_constants, stage.spec_constants, stage.stage);
+        if (stage.stage == Stage::vertex) program.vertex_inputs = stage.inputs;
+        if (stage.stage == Stage::fragment) program.fragment_outputs = stage.outputs;
+    }
+    program.layout.push_constant_ranges = push_ranges_of(sorted);
+    return rehashed(std::move(program));
+}
+
+}  // namespace shaderc_cook

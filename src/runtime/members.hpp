@@ -1,0 +1,52 @@
+// Facts derived from reflected members.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+
+#include "runtime/strings.hpp"
+#include "runtime/value_type.hpp"
+#include "shaderc_cook/reflection.hpp"
+
+namespace shaderc_cook {
+
+inline constexpr std::uint32_t pointer_bytes = 8;
+
+template <class T>
+constexpr T round_up(T value, T multiple) {
+    return (value + multiple - 1) / multiple * multiple;
+}
+
+/// Where the last of these members ends.
+inline std::uint32_t end_of(const std::vector<Member>& members) {
+    std::uint32_t end = 0;
+    for (const Member& member : members) end = std::max(end, member.offset + member.size);
+    return end;
+}
+
+/// The size that the member would have if it were not an array.
+inline std::uint32_t element_size(const Member& member) {
+    if (member.type == "pointer") return pointer_bytes;
+    const auto type = parse_value_type(member.type);
+    if (!type) return end_of(member.members);
+    if (type->columns == 1) return type->column_bytes();
+    return (member.row_major ? type->rows : type->columns) * member.matrix_stride;
+}
+
+/// "[3][4]", "[]" or "".
+inline std::string subscripts_of(const ArrayShape& array) {
+    std::string text;
+    for (const std::uint32_t length : array.dims) append(text, '[', length == 0 ? "" : concat(length), ']');
+    return text;
+}
+
+/// "vec4[3]", "Light[]", "Node*".
+inline std::string type_text(const Member& member) {
+    return concat(member.type_name.empty() ? member.type : member.type_name, member.type == "pointer" ? "*" : "",
+                  subscripts_of(member.array));
+}
+
+inline std::string type_text(const Variable& variable) { return variable.type + subscripts_of(variable.array); }
+
+}  // namespace shaderc_cook

@@ -1,0 +1,35 @@
+# Settings for this project's own targets. Nothing here reaches a parent project.
+
+function(shaderc_cook_own_target target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${SHADERC_COOK_WARNINGS_AS_ERRORS})
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow)
+  endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # GCC 12 raises these inside std::string and std::optional (GCC bugs 105329 and 80635).
+    target_compile_options(${target} PRIVATE -Wno-restrict -Wno-maybe-uninitialized)
+  endif()
+endfunction()
+
+# A library that engines link: shaderc_cook::<name>.
+function(shaderc_cook_public_library name)
+  set(target shaderc_cook_${name})
+  add_library(${target} STATIC ${ARGN})
+  add_library(shaderc_cook::${name} ALIAS ${target})
+  shaderc_cook_own_target(${target})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  endif()
+endfunction()
+
+# One layer of the tool.
+function(shaderc_cook_layer name)
+  add_library(shaderc_cook_${name} STATIC ${ARGN})
+  shaderc_cook_own_target(shaderc_cook_${name})
+  target_link_libraries(shaderc_cook_${name} PUBLIC shaderc_cook_runtime)
+endfunction()
