@@ -1,0 +1,64 @@
+#include "platform/file_events.hpp"
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+
+#include <poll.h>
+#include <sys/inotify.h>
+#include <unistd.h>
+
+#include "platform/paths.hpp"
+
+namespace shaderc_cook {
+
+Result<FileEvents> FileEvents::open() {
+    Descriptor queue(::inotify_init1(IN_CLOEXEC | IN_NONBLOCK));
+    if (!queue) return system_error("", "watch files");
+    return FileEvents(std::move(queue));
+}
+
+Result<bool> FileEvents::watch(const std::set<std::string>& folders) {
+    constexpr std::uint32_t changes = IN_CLOSE_WRITE | IN_MODIFY | IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MOVE |
+                                      IN_DELETE_SELF | IN_MOVE_SELF | IN_ONLYDIR;
+    std::multimap<int, std::string> watched;
+    bool is_any_new = false;
+    for (const std::string& folder : folders) {
+        const int watch = ::inotify_add_watch(queue_.number(), folder.c_str(), changes);
+        if (watch < 0 && errno == ENOSPC) {
+            return Diagnostic{folder, 0, "cannot watch another folder: raise fs.inotify.max_user_watches"};
+        }
+        if (watch < 0) continue;  // It has just gone or is closed to us; its parent's events cover both.
+        is_any_new = is_any_new || !folders_.contains(watch);
+        watched.emplace(watch, folder);
+    }
+    for (const auto& [watch, folder] : folders_) {
+        if (!watched.contains(watch)) ::inotify_rm_watch(queue_.number(), watch);
+    }
+    folders_ = std::move(watched);
+    return is_any_new;
+}
+
+std::vector<FileEvent> FileEvents::wait(std::optional<std::chrono::milliseconds> timeout) {
+    pollfd queue{queue_.number(), POLLIN, 0};
+    ::poll(&queue, 1, timeout ? static_cast<int>(timeout->count()) : -1);
+    std::vector<FileEvent> events;
+    std::array<char, 16384> buffer{};
+    for (ssize_t size = 0; (size = ::read(queue_.number(), buffer.data(), buffer.size())) > 0;) {
+        for (const char* at = buffer.data(); at < buffer.data() + size;) {
+            inotify_event event{};
+            std::memcpy(&event, at, sizeof event);
+            const char* name = event.len == 0 ? "" : at + sizeof event;
+            at += sizeof event + event.len;
+            if ((event.mask & IN_Q_OVERFLOW) != 0) events.emplace_back();
+            const auto [first, last] = folders_.equal_range(event.wd);
+            for (auto folder = first; folder != last; ++folder) {
+                events.push_back({join_path(folder->second, name), event.len == 0 || (event.mask & IN_ISDIR) != 0,
+                                  (event.mask & (IN_CLOSE_WRITE | IN_MOVED_TO)) != 0});
+            }
+        }
+    }
+    return events;
+}
+
+}  // namespace shaderc_cook

@@ -1,0 +1,69 @@
+// Reading and writing single files. Paths are absolute, with forward slashes.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <string_view>
+
+#include "shaderc_cook/result.hpp"
+
+namespace shaderc_cook {
+
+enum class FileKind : std::uint8_t { missing, regular, folder, special };
+
+/// Tells one file from another, whatever path leads to it.
+struct FileId {
+    std::uint64_t device = 0;
+    std::uint64_t inode = 0;
+
+    friend auto operator<=>(const FileId&, const FileId&) = default;
+};
+
+template <>
+inline constexpr auto fields<FileId> = field_list(field("device", &FileId::device), field("inode", &FileId::inode));
+
+/// What the file system says of a path, following links. Times are in nanoseconds.
+struct FileStamp {
+    FileKind kind = FileKind::missing;
+    FileId id{};
+    std::uint64_t size = 0;
+    std::int64_t modified = 0;
+    std::int64_t changed = 0;  ///< ctime, which no program can set back.
+};
+
+template <>
+inline constexpr auto fields<FileStamp> = field_list(field("kind", &FileStamp::kind), field("id", &FileStamp::id),
+                                                     field("size", &FileStamp::size),
+                                                     field("modified", &FileStamp::modified),
+                                                     field("changed", &FileStamp::changed));
+
+FileStamp stamp_of(const std::string& path);
+
+/// On the clock of file stamps.
+std::int64_t file_clock_now();
+
+/// Whether any write after `read_at` is certain to give the file another stamp. Clocks tick coarsely, so a second
+/// write soon after the first may not.
+bool is_settled(const FileStamp& stamp, std::int64_t read_at);
+
+struct FileContents {
+    std::string bytes{};
+    FileStamp stamp{};  ///< From before the first byte was read.
+};
+
+/// Reads a regular file. Anything else is refused without blocking.
+Result<FileContents> read_file(const std::string& path,
+                               std::uint64_t max_bytes = std::numeric_limits<std::uint64_t>::max());
+
+/// Writes without the protection of a rename: for devices, and for data that carries its own checksum.
+MaybeError write_in_place(const std::string& path, std::string_view bytes);
+MaybeError append_to_file(const std::string& path, std::string_view bytes);
+
+/// Sets an existing file's times to now.
+MaybeError touch_file(const std::string& path);
+
+/// A missing file is no error.
+MaybeError remove_file(const std::string& path);
+
+}  // namespace shaderc_cook

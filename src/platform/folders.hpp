@@ -1,0 +1,64 @@
+// Listing folders, and replacing the files in them atomically.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "platform/descriptor.hpp"
+#include "platform/files.hpp"
+
+namespace shaderc_cook {
+
+struct FolderEntry {
+    std::string name{};
+    FileKind kind = FileKind::missing;  ///< Of a link's target; `missing` for a broken link.
+    bool is_link = false;
+};
+
+/// In no particular order.
+Result<std::vector<FolderEntry>> list_folder(const std::string& path);
+
+/// Creates the missing parents too.
+MaybeError make_folders(const std::string& path);
+
+/// False if the folder stays, as it does unless it is empty.
+bool remove_empty_folder(const std::string& path);
+
+struct NewFile {
+    std::string_view name;  ///< Inside the folder.
+    std::string_view bytes;
+};
+
+/// Holds the right to write in a folder, against other threads and processes.
+///
+/// Under the lock, temporary files can have fixed names: whatever a killed process left behind is overwritten by the
+/// next write, and can be swept without asking whether its writer still lives.
+class LockedFolder {
+public:
+    static constexpr std::size_t max_files_at_once = 2;
+
+    /// Creates the folder if it is missing, then waits for the lock.
+    static Result<LockedFolder> open(const std::string& path);
+
+    /// Writes every file aside before renaming any into place, so a full disk replaces none.
+    [[nodiscard]] MaybeError replace(std::span<const NewFile> files) const;
+
+    void remove_temporaries() const;
+
+private:
+    LockedFolder(std::string path, Descriptor folder) : path_(std::move(path)), folder_(std::move(folder)) {}
+
+    std::string path_;
+    Descriptor folder_;
+};
+
+/// Removes what a killed writer left in this folder, if anything.
+void sweep_temporaries(const std::string& folder);
+
+/// For a file that the user named. Atomic where it is a regular file; a device such as /dev/stdout is written to.
+/// A file that already holds these bytes is left untouched.
+MaybeError update_file(const std::string& path, std::string_view bytes);
+
+}  // namespace shaderc_cook

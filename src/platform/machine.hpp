@@ -1,0 +1,24 @@
+// The process's surroundings: cores, environment and terminal.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+
+namespace shaderc_cook {
+
+/// The cores that the affinity mask and a container's CPU quota leave to this process.
+unsigned usable_cores();
+
+/// Empty if unset.
+std::string environment_variable(const char* name);
+
+bool standard_error_is_terminal();
+
+/// Turns a closed pipe and an oversized file from fatal signals into failed writes, which get a message.
+void report_failed_writes_as_errors();
+
+/// Calls `work(i)` for each i below `count`, on at most `threads` threads. All have ended when it returns.
+void parallel_for(std::size_t count, unsigned threads, const std::function<void(std::size_t)>& work);
+
+}  // namespace shaderc_cook

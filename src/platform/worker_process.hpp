@@ -1,0 +1,65 @@
+// A child process that answers requests, so that whatever happens to it stays there.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "platform/descriptor.hpp"
+
+namespace shaderc_cook {
+
+class WorkerProcess {
+public:
+    /// glslang recurses once for each term of an expression. Untouched pages cost nothing.
+    static constexpr std::size_t stack_bytes = std::size_t{512} << 20;
+
+    using Handler = std::function<std::string(std::string_view request)>;
+
+    /// Forks; no other thread may be running. The child answers requests in order, and dies with its parent.
+    static Result<WorkerProcess> start(const Handler& handler);
+
+    WorkerProcess(WorkerProcess&& other) noexcept;
+    WorkerProcess& operator=(WorkerProcess&& other) noexcept;
+    WorkerProcess(const WorkerProcess&) = delete;
+    WorkerProcess& operator=(const WorkerProcess&) = delete;
+    ~WorkerProcess();
+
+    /// A dead worker shows up in `receive`.
+    void send(std::string_view request) const;
+
+    struct Reply {
+        std::string bytes;
+        std::uint64_t peak_memory;  ///< The most that the worker has held so far, as `memory_in_use` counts it.
+    };
+
+    /// Waits for the next reply. Empty if the worker died.
+    [[nodiscard]] std::optional<Reply> receive() const;
+
+    /// Resident bytes beyond those it inherited.
+    [[nodiscard]] std::uint64_t memory_in_use() const;
+
+    /// Returns at once; the destructor collects the process.
+    void kill() const;
+
+    /// Collects a dead worker and says what ended it, as in "ran out of stack".
+    std::string cause_of_death();
+
+    /// For each worker, whether `receive` would return at once. Waits until one would, or for `timeout`.
+    static std::vector<bool> wait_for_any(std::span<const WorkerProcess* const> workers,
+                                          std::chrono::milliseconds timeout);
+
+private:
+    WorkerProcess(int id, Descriptor socket, std::uint64_t inherited_memory)
+        : id_(id), socket_(std::move(socket)), inherited_memory_(inherited_memory) {}
+
+    int id_;
+    Descriptor socket_;
+    std::uint64_t inherited_memory_;
+};
+
+}  // namespace shaderc_cook
