@@ -1,0 +1,19 @@
+if(NOT TARGET Vulkan::Headers)
+  find_package(Vulkan QUIET)
+endif()
+
+# FindVulkan defines its targets only when it finds the loader too, which this library does not need.
+if(NOT TARGET Vulkan::Headers AND Vulkan_INCLUDE_DIR)
+  add_library(Vulkan::Headers INTERFACE IMPORTED)
+  target_include_directories(Vulkan::Headers INTERFACE ${Vulkan_INCLUDE_DIR})
+endif()
+
+if(NOT TARGET Vulkan::Headers)
+  message(STATUS "Vulkan's headers were not found, so shaderc_cook::vulkan is left out")
+  return()
+endif()
+
+shaderc_cook_public_library(vulkan descriptor_pool.cpp enums.cpp layout_cache.cpp layout_checks.cpp vertex_input.cpp)
+target_link_libraries(shaderc_cook_vulkan PUBLIC shaderc_cook_runtime Vulkan::Headers)
+# With no prototypes, a direct call into the loader cannot compile.
+target_compile_definitions(shaderc_cook_vulkan PRIVATE VK_NO_PROTOTYPES)

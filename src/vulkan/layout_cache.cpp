@@ -1,0 +1,166 @@
+#include "shaderc_cook/vulkan/layout_cache.hpp"
+
+#include <mutex>
+
+#include "runtime/strings.hpp"
+#include "shaderc_cook/stable_hash.hpp"
+#include "shaderc_cook/vulkan/descriptor_pool.hpp"
+#include "shaderc_cook/vulkan/enums.hpp"
+#include "vulkan/layout_checks.hpp"
+
+namespace shaderc_cook::vulkan {
+namespace {
+
+MaybeError check_functions(const LayoutFunctions& functions) {
+    if (functions.create_descriptor_set_layout != nullptr && functions.destroy_descriptor_set_layout != nullptr &&
+        functions.create_pipeline_layout != nullptr && functions.destroy_pipeline_layout != nullptr) {
+        return std::nullopt;
+    }
+    return Diagnostic{.message = "the layout cache was given a null Vulkan function"};
+}
+
+LayoutError driver_error(std::string_view function, VkResult result) {
+    return {result, {.message = concat(function, " failed with VkResult ", static_cast<int>(result))}};
+}
+
+/// `encoded(layout)` would order the sets by their `set` fields. Vulkan goes by position, so the key does too.
+std::string key_of(const PipelineLayout& layout) {
+    std::string key = encoded(layout.sets);
+    encode(key, PipelineLayout{.push_constant_ranges = layout.push_constant_ranges});
+    return key;
+}
+
+/// An entry never moves or changes once it is visible, so the pointer outlives the lock.
+template <class Entry>
+const Entry* find_entry(std::shared_mutex& mutex, const std::unordered_map<std::string, Entry>& entries,
+                        const std::string& key) {
+    const std::shared_lock lock(mutex);
+    const auto found = entries.find(key);
+    return found == entries.end() ? nullptr : &found->second;
+}
+
+/// Calls `create(entry)` unless another thread got there first. The entry is allocated before the Vulkan object, so
+/// that running out of memory cannot leak one.
+template <class Entry, class Create>
+Result<const Entry*, VkResult> add_entry(std::shared_mutex& mutex, std::unordered_map<std::string, Entry>& entries,
+                                         std::string key, Entry blank, Create create) {
+    const std::unique_lock lock(mutex);
+    const auto [slot, is_new] = entries.try_emplace(std::move(key), std::move(blank));
+    if (const VkResult result = is_new ? create(slot->second) : VK_SUCCESS; result != VK_SUCCESS) {
+        entries.erase(slot);
+        return result;
+    }
+    return &slot->second;
+}
+
+template <class Function>
+void load(Function& function, VkDevice device, PFN_vkGetDeviceProcAddr get_device_proc_addr, const char* name) {
+    function = reinterpret_cast<Function>(get_device_proc_addr(device, name));
+}
+
+}  // namespace
+
+LayoutFunctions load_layout_functions(VkDevice device, PFN_vkGetDeviceProcAddr get_device_proc_addr) {
+    LayoutFunctions functions;
+    if (get_device_proc_addr == nullptr) return functions;
+    load(functions.create_descriptor_set_layout, device, get_device_proc_addr, "vkCreateDescriptorSetLayout");
+    load(functions.destroy_descriptor_set_layout, device, get_device_proc_addr, "vkDestroyDescriptorSetLayout");
+    load(functions.create_pipeline_layout, device, get_device_proc_addr, "vkCreatePipelineLayout");
+    load(functions.destroy_pipeline_layout, device, get_device_proc_addr, "vkDestroyPipelineLayout");
+    return functions;
+}
+
+LayoutCache::LayoutCache(VkDevice device, const LayoutFunctions& functions, const VkAllocationCallbacks* allocator)
+    : device_(device), functions_(functions) {
+    if (allocator != nullptr) allocator_ = *allocator;
+}
+
+LayoutCache::~LayoutCache() {
+    for (const auto& [key, entry] : pipeline_layouts_) {
+        functions_.destroy_pipeline_layout(device_, entry.handle, callbacks());
+    }
+    for (const auto& [key, handle] : set_layouts_) {
+        functions_.destroy_descriptor_set_layout(device_, handle, callbacks());
+    }
+}
+
+Result<VkDescriptorSetLayout, LayoutError> LayoutCache::set_layout(const SetLayout& layout) {
+    std::string key = encoded(layout);
+    if (const VkDescriptorSetLayout* known = find_entry(mutex_, set_layouts_, key)) return *known;
+    if (MaybeError error = check_functions(functions_)) return LayoutError{.diagnostic = *error};
+    if (MaybeError error = check_bindings(layout)) return LayoutError{.diagnostic = *error};
+
+    // Vulkan's "identically defined" does not exempt the order of bindings, so the driver always sees the same one.
+    SetLayout sorted = layout;
+    normalize(sorted);
+    std::vector<VkDescriptorSetLayoutBinding> bindings;
+    std::vector<VkDescriptorBindingFlags> flags;
+    for (const Binding& binding : sorted.bindings) {
+        bindings.push_back({binding.binding, to_vk(binding.type), binding.count, to_vk(binding.stages), nullptr});
+        flags.push_back(to_vk(binding.flags));
+    }
+    const auto count = static_cast<std::uint32_t>(bindings.size());
+    const VkDescriptorSetLayoutBindingFlagsCreateInfo flags_info{
+        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO, nullptr, count, flags.data()};
+    VkDescriptorSetLayoutCreateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0, count,
+                                         bindings.data()};
+    // Chained only when needed: a Vulkan 1.0 or 1.1 device may not know the structure.
+    if (std::any_of(flags.begin(), flags.end(), [](VkFlags mask) { return mask != 0; })) info.pNext = &flags_info;
+    if (pool_flags({&layout, 1}) != 0) info.flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT;
+
+    const auto added = add_entry(mutex_, set_layouts_, std::move(key), {}, [&](VkDescriptorSetLayout& handle) {
+        return functions_.create_descriptor_set_layout(device_, &info, callbacks(), &handle);
+    });
+    if (!added) return driver_error("vkCreateDescriptorSetLayout", added.error());
+    return **added;
+}
+
+Result<CachedPipelineLayout, LayoutError> LayoutCache::pipeline_layout(const PipelineLayout& layout) {
+    std::string key = key_of(layout);
+    if (const PipelineEntry* known = find_entry(mutex_, pipeline_layouts_, key)) {
+        return CachedPipelineLayout{known->handle, known->sets};
+    }
+    if (MaybeError error = check_functions(functions_)) return LayoutError{.diagnostic = *error};
+    if (MaybeError error = check_push_ranges(layout.push_constant_ranges)) return LayoutError{.diagnostic = *error};
+
+    PipelineLayout sorted = layout;
+    std::uint32_t position = 0;
+    for (SetLayout& set : sorted.sets) set.set = position++;
+    normalize(sorted);
+
+    PipelineEntry blank;
+    for (const SetLayout& set : sorted.sets) {
+        const auto handle = set_layout(set);
+        if (!handle) return handle.error();
+        blank.sets.push_back(*handle);
+    }
+    std::vector<VkPushConstantRange> ranges;
+    for (const PushConstantRange& range : sorted.push_constant_ranges) {
+        ranges.push_back({to_vk(range.stages), range.offset, range.size});
+    }
+
+    const auto create = [&](PipelineEntry& entry) {
+        VkPipelineLayoutCreateInfo info{};
+        info.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO;
+        info.setLayoutCount = static_cast<std::uint32_t>(entry.sets.size());
+        info.pSetLayouts = entry.sets.data();
+        info.pushConstantRangeCount = static_cast<std::uint32_t>(ranges.size());
+        info.pPushConstantRanges = ranges.data();
+        return functions_.create_pipeline_layout(device_, &info, callbacks(), &entry.handle);
+    };
+    const auto added = add_entry(mutex_, pipeline_layouts_, std::move(key), std::move(blank), create);
+    if (!added) return driver_error("vkCreatePipelineLayout", added.error());
+    return CachedPipelineLayout{(*added)->handle, (*added)->sets};
+}
+
+std::size_t LayoutCache::set_layout_count() const {
+    const std::shared_lock lock(mutex_);
+    return set_layouts_.size();
+}
+
+std::size_t LayoutCache::pipeline_layout_count() const {
+    const std::shared_lock lock(mutex_);
+    return pipeline_layouts_.size();
+}
+
+}  // namespace shaderc_cook::vulkan
