@@ -1,0 +1,18 @@
+# A version number does not change with every edit, so caches are also keyed on the code that shapes outputs.
+file(GLOB shaping_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/shaderc_cook/*.hpp
+     ${PROJECT_SOURCE_DIR}/src/runtime/*.?pp ${PROJECT_SOURCE_DIR}/src/compiler/*.?pp
+     ${PROJECT_SOURCE_DIR}/src/codegen/*.?pp ${PROJECT_SOURCE_DIR}/src/cook/*.?pp)
+set(identity ${CMAKE_CURRENT_BINARY_DIR}/build_identity.cpp)
+add_custom_command(OUTPUT ${identity}
+  COMMAND ${CMAKE_COMMAND} "-DSOURCES=${shaping_sources}" -DVERSION=${PROJECT_VERSION} -DOUTPUT=${identity}
+          -P ${PROJECT_SOURCE_DIR}/tools/cmake/BuildIdentity.cmake
+  DEPENDS ${shaping_sources} ${PROJECT_SOURCE_DIR}/tools/cmake/BuildIdentity.cmake
+  VERBATIM)
+set_source_files_properties(${identity} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+shaderc_cook_layer(compiler
+  ${identity} compile.cpp digest.cpp frontend.cpp includer.cpp info_log.cpp instructions.cpp options.cpp reflect.cpp
+  reflect_constants.cpp reflect_layouts.cpp reflect_variables.cpp shield.cpp source.cpp spirv_tools.cpp toolchain.cpp)
+target_include_directories(shaderc_cook_compiler SYSTEM PRIVATE ${SHADERC_COOK_XXHASH_INCLUDE_DIR})
+target_link_libraries(shaderc_cook_compiler PUBLIC shaderc_cook_platform
+  PRIVATE glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt spirv-cross-core)

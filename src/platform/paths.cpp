@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include <fnmatch.h>
 #include <sys/stat.h>
 
 #include "runtime/strings.hpp"
@@ -48,6 +49,10 @@ std::string_view file_name_of(std::string_view path) { return path.substr(path.r
 
 bool is_within(std::string_view path, std::string_view folder) {
     return path.starts_with(folder) && (path.size() == folder.size() || folder == "/" || path[folder.size()] == '/');
+}
+
+bool name_matches(const std::string& pattern, const std::string& name) {
+    return ::fnmatch(pattern.c_str(), name.c_str(), FNM_CASEFOLD) == 0;
 }
 
 bool is_link(const std::string& path) {

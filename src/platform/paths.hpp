@@ -27,6 +27,9 @@ std::string_view file_name_of(std::string_view path);
 /// True for the folder itself too.
 bool is_within(std::string_view path, std::string_view folder);
 
+/// Matches one file name against `*`, `?` and `[a-z]`, in any letter case.
+bool name_matches(const std::string& pattern, const std::string& name);
+
 bool is_link(const std::string& path);
 
 /// What one link points to, as an absolute path.

@@ -34,6 +34,15 @@ inline std::uint32_t element_size(const Member& member) {
     return (member.row_major ? type->rows : type->columns) * member.matrix_stride;
 }
 
+/// The size of its largest scalar.
+inline std::uint32_t scalar_alignment(const Member& member) {
+    if (member.type == "pointer") return pointer_bytes;
+    if (const auto type = parse_value_type(member.type)) return type->scalar_bytes;
+    std::uint32_t alignment = 1;
+    for (const Member& inner : member.members) alignment = std::max(alignment, scalar_alignment(inner));
+    return alignment;
+}
+
 /// "[3][4]", "[]" or "".
 inline std::string subscripts_of(const ArrayShape& array) {
     std::string text;

@@ -1,0 +1,164 @@
+#include "compiler/includer.hpp"
+
+#include "compiler/info_log.hpp"
+#include "compiler/shield.hpp"
+#include "platform/folders.hpp"
+#include "platform/paths.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/text.hpp"
+
+namespace shaderc_cook {
+namespace {
+
+using IncludeResult = glslang::TShader::Includer::IncludeResult;
+
+/// ".." stays, because only the file system knows where it leads after a link.
+std::string header_path(std::string_view folder, std::string name) {
+    std::replace(name.begin(), name.end(), '\\', '/');
+    std::string path(is_absolute(name) ? "/" : folder);
+    for (const std::string_view step : split(name, '/')) {
+        if (!step.empty() && step != ".") path = join_path(path, step);
+    }
+    return path;
+}
+
+/// The existing path that differs from this one only in letter case, or else an empty string.
+std::string in_other_case(const std::string& path) {
+    if (stamp_of(path).kind != FileKind::missing) return path;
+    const std::string folder = path.size() > 1 ? in_other_case(std::string(folder_of(path))) : "";
+    if (const auto entries = list_folder(folder)) {
+        for (const FolderEntry& entry : *entries) {
+            if (lower_case(entry.name) == lower_case(file_name_of(path))) return join_path(folder, entry.name);
+        }
+    }
+    return {};
+}
+
+IncludeResult* nothing_to_include() { return new IncludeResult("skipped", "", 0, nullptr); }
+
+}  // namespace
+
+ProbedFiles::ProbedFiles(const StageRequest& request, SourceCache& sources)
+    : request_(request), sources_(sources), root_names_(portable(request).options.include_dirs) {
+    root_names_.insert(root_names_.begin(), "");
+    probe(0, std::string(file_name_of(request.source)));
+}
+
+const ProbedFiles::File& ProbedFiles::probe(std::uint32_t root, std::string path) {
+    const auto [entry, is_new] = files_.try_emplace({root, path});
+    File& file = entry->second;
+    if (is_new) {
+        file.name = shield_name(join_path(root_names_[root], path));
+        file.probe = {root, std::move(path)};
+        file.source = sources_.load(path_of(file.probe, request_));
+        in_order_.push_back(&file);
+    }
+    return file;
+}
+
+std::vector<Probe> ProbedFiles::probes() const {
+    std::vector<Probe> probes;
+    probes.reserve(in_order_.size());
+    for (const File* file : in_order_) probes.push_back(file->probe);
+    return probes;
+}
+
+Digest ProbedFiles::contents() const {
+    std::vector<FileState> states;
+    states.reserve(in_order_.size());
+    for (const File* file : in_order_) states.push_back(file->source->state);
+    return digest_of_files(states);
+}
+
+StageDiagnostic ProbedFiles::locate(Diagnostic diagnostic) const {
+    if (diagnostic.file.empty()) diagnostic.file = stage_file().name;
+    for (const File* file : in_order_) {
+        if (file->name != diagnostic.file) continue;
+        diagnostic.file = file->probe.path;
+        diagnostic.excerpt = unshield(excerpt_of(file->source->text, diagnostic.line));
+        return {file->probe.root, std::move(diagnostic)};
+    }
+    diagnostic.file = unshield(diagnostic.file);  // Named by a `#line` directive.
+    return {0, std::move(diagnostic)};
+}
+
+IncludeResult* Includer::includeLocal(const char* name, const char* /*includer*/, std::size_t /*depth*/) {
+    const Probe& includer = open_files_.back()->probe;
+    return try_file(includer.root, folder_of(includer.path), name);
+}
+
+IncludeResult* Includer::includeSystem(const char* name, const char* /*includer*/, std::size_t /*depth*/) {
+    for (std::uint32_t root = 1; root <= files_.request().options.include_dirs.size(); ++root) {
+        if (IncludeResult* result = try_file(root, "", name)) return result;
+    }
+    if (!failure_) failure_ = Diagnostic{.message = not_found(unshield(name))};
+    // One error is enough, and a header that includes itself twice would otherwise fail 2^depth times.
+    return std::exchange(is_failure_logged_, true) ? nothing_to_include() : nullptr;
+}
+
+void Includer::releaseInclude(IncludeResult* result) {
+    if (result != nullptr && result->userData != nullptr) {
+        note_pragma_once();
+        open_files_.pop_back();
+    }
+    delete result;
+}
+
+IncludeResult* Includer::try_file(std::uint32_t root, std::string_view folder, const char* name) {
+    if (failure_) return nullptr;
+    const ProbedFiles::File& file = files_.probe(root, header_path(folder, unshield(name)));
+    if (file.source->kind == FileKind::regular) return enter(file);
+    misses_.push_back(&file);
+    return nullptr;
+}
+
+IncludeResult* Includer::enter(const ProbedFiles::File& file) {
+    misses_.clear();
+    note_pragma_once();
+    if (once_files_.contains(file.source->state.id)) return nothing_to_include();
+    if (file.source->error) {
+        failure_ = file.source->error;
+        failure_->file = file.name;
+    } else if (++includes_ > max_includes) {
+        failure_ = Diagnostic{.message = concat("more than ", max_includes, " #include directives in one stage")};
+    } else if (open_files_.size() > max_depth) {
+        std::string chain;
+        std::set<FileId> seen;
+        for (const ProbedFiles::File* open : open_files_) {
+            append(chain, open->probe.path, " -> ");
+            if (!seen.insert(open->source->state.id).second) break;
+        }
+        failure_ = Diagnostic{.message = concat("#include is nested more than ", max_depth, " deep: ", chain,
+                                                "...; a header in this chain may need #pragma once")};
+    }
+    if (failure_) return nullptr;
+    open_files_.push_back(&file);
+    return new IncludeResult(file.name, file.source->text.data(), file.source->text.size(), this);
+}
+
+/// glslang answers a `#pragma once` that is in force, and no other, with a warning. Reading the log whenever the open
+/// file changes finds the file that said it, with no second preprocessor and no change to the text.
+void Includer::note_pragma_once() {
+    const std::string_view news = shader_.getInfoLog() + log_read_;
+    log_read_ += news.size();
+    if (news.find(pragma_once_warning) != std::string_view::npos)
+        once_files_.insert(open_files_.back()->source->state.id);
+}
+
+std::string Includer::not_found(const std::string& name) const {
+    const std::string start = concat("cannot include \"", name, "\": ");
+    std::vector<std::string> folders;
+    for (const ProbedFiles::File* miss : misses_) {
+        if (miss->source->kind == FileKind::folder) return start + "it is a folder";
+        if (miss->source->kind == FileKind::special) return start + "it is not a regular file";
+        const std::string path = path_of(miss->probe, files_.request());
+        if (const std::string other = in_other_case(path); !other.empty()) {
+            return concat(start, "no such file, but ", other, " differs only in letter case");
+        }
+        folders.push_back(absolute_path(path, "/"));
+    }
+    if (folders.empty()) return start + "<...> searches only the -I folders, and none was given";
+    return concat(start, "no such file; tried ", join(folders, ", "));
+}
+
+}  // namespace shaderc_cook

@@ -1,0 +1,74 @@
+// `#include` and `#pragma once` for one parse, with a record of every path tried.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include <glslang/Public/ShaderLang.h>
+
+#include "compiler/compile.hpp"
+
+namespace shaderc_cook {
+
+/// The files that a stage has tried so far, the source first.
+class ProbedFiles {
+public:
+    struct File {
+        Probe probe;
+        std::string name;  ///< What glslang calls it.
+        std::shared_ptr<const Source> source;
+    };
+
+    ProbedFiles(const StageRequest& request, SourceCache& sources);
+
+    const File& probe(std::uint32_t root, std::string path);
+
+    [[nodiscard]] const StageRequest& request() const { return request_; }
+    [[nodiscard]] const File& stage_file() const { return *in_order_.front(); }
+    [[nodiscard]] std::vector<Probe> probes() const;
+    [[nodiscard]] Digest contents() const;
+
+    /// Gives a diagnostic that has glslang's name for a file its lasting name, and the text of its line.
+    [[nodiscard]] StageDiagnostic locate(Diagnostic diagnostic) const;
+
+private:
+    const StageRequest& request_;
+    SourceCache& sources_;
+    std::vector<std::string> root_names_;
+    std::map<std::pair<std::uint32_t, std::string>, File> files_;
+    std::vector<const File*> in_order_;
+};
+
+class Includer final : public glslang::TShader::Includer {
+public:
+    static constexpr std::size_t max_depth = 100;
+    static constexpr std::size_t max_includes = 100'000;
+
+    Includer(ProbedFiles& files, glslang::TShader& shader)
+        : files_(files), shader_(shader), open_files_{&files.stage_file()} {}
+
+    IncludeResult* includeLocal(const char* name, const char* includer, std::size_t depth) override;
+    IncludeResult* includeSystem(const char* name, const char* includer, std::size_t depth) override;
+    void releaseInclude(IncludeResult* result) override;
+
+    /// Why the first `#include` to fail did. It has a `file` only if the fault lies inside the header.
+    [[nodiscard]] const MaybeError& failure() const { return failure_; }
+
+private:
+    IncludeResult* try_file(std::uint32_t root, std::string_view folder, const char* name);
+    IncludeResult* enter(const ProbedFiles::File& file);
+    void note_pragma_once();
+    [[nodiscard]] std::string not_found(const std::string& name) const;
+
+    ProbedFiles& files_;
+    glslang::TShader& shader_;
+    std::vector<const ProbedFiles::File*> open_files_;
+    std::vector<const ProbedFiles::File*> misses_;  ///< For the directive at hand.
+    std::set<FileId> once_files_;
+    std::size_t log_read_ = 0;
+    std::size_t includes_ = 0;
+    MaybeError failure_;
+    bool is_failure_logged_ = false;
+};
+
+}  // namespace shaderc_cook

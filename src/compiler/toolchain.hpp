@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace shaderc_cook {
+
+/// The release number, and a digest of the source code that shapes outputs.
+std::string_view tool_version();
+
+std::string glslang_version();
+
+/// This tool's version and its libraries', a line each. It is part of every cache key.
+std::string toolchain_versions();
+
+}  // namespace shaderc_cook
