@@ -1,0 +1,1 @@
+shaderc_cook_layer(codegen cpp_text.cpp embed.cpp header.cpp options.cpp struct_types.cpp)

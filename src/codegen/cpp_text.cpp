@@ -1,0 +1,60 @@
+#include "codegen/cpp_text.hpp"
+
+#include "runtime/strings.hpp"
+
+namespace shaderc_cook {
+
+bool is_reserved_in_cpp(std::string_view name) {
+    static const std::vector<std::string_view> words = split(
+        "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class "
+        "compl concept const consteval constexpr constinit const_cast continue contract_assert co_await co_return "
+        "co_yield decltype default delete do double dynamic_cast else enum explicit export extern false float for "
+        "friend goto if inline int long mutable namespace new noexcept not not_eq nullptr operator or or_eq private "
+        "protected public register reinterpret_cast requires return short signed sizeof static static_assert "
+        "static_cast struct switch template this thread_local throw true try typedef typeid typename typeof union "
+        "unsigned using virtual void volatile wchar_t while xor xor_eq std "
+        "errno stdin stdout stderr linux unix i386 near far small interface pascal NULL EOF NAN INFINITY DOMAIN DEBUG "
+        "NDEBUG TRUE FALSE ERROR OPAQUE TRANSPARENT IN OUT None Always Status Bool",
+        ' ');
+    static const std::set<std::string_view> reserved(words.begin(), words.end());
+    return reserved.contains(name);
+}
+
+std::string cpp_identifier(std::string_view name) {
+    std::string identifier = name.empty() || is_digit(name[0]) ? "n" : "";
+    for (const char c : name) {
+        if (is_word_character(c)) {
+            identifier += c;
+        } else {
+            identifier += identifier.ends_with('_') ? "x" : "_";  // Two underscores in a row are reserved.
+        }
+    }
+    return is_reserved_in_cpp(identifier) ? identifier + '_' : identifier;
+}
+
+std::string cpp_string(std::string_view text) {
+    std::string literal = "\"";
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const auto byte = static_cast<unsigned char>(text[i]);
+        if (byte == '\n') {
+            literal += i + 1 < text.size() ? "\\n\"\n    \"" : "\\n";
+        } else if (byte == '"' || byte == '\\' || byte == '?') {
+            append(literal, '\\', text[i]);
+        } else if (byte < ' ' || byte > '~') {
+            append(literal, '\\', byte >> 6, byte >> 3 & 7, byte & 7);
+        } else {
+            literal += text[i];
+        }
+    }
+    return literal + '"';
+}
+
+std::string NameScope::take(std::string_view wanted) {
+    const std::string base = cpp_identifier(wanted);
+    std::string name = base;
+    for (int number = 2; !taken_.insert(name).second; ++number)
+        name = concat(base, base.ends_with('_') ? "" : "_", number);
+    return name;
+}
+
+}  // namespace shaderc_cook

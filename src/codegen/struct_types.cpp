@@ -1,0 +1,202 @@
+#include "codegen/struct_types.hpp"
+
+#include <limits>
+
+#include "runtime/members.hpp"
+#include "shaderc_cook/stable_hash.hpp"
+
+namespace shaderc_cook {
+namespace {
+
+constexpr std::uint32_t unlimited = std::numeric_limits<std::uint32_t>::max();
+
+constexpr std::string_view helper_types =
+    R"(/// An array element or matrix column that takes more room on the GPU than it needs.
+template <class T, ::std::size_t Stride>
+struct Padded {
+    T value{};
+    ::std::uint8_t padding[Stride - sizeof(T)]{};
+};
+
+/// The bits of an IEEE half.
+struct Float16 {
+    ::std::uint16_t bits{};
+};
+)";
+
+/// The std430 alignment that the members would have, or 0 if their offsets show a tighter layout.
+std::uint32_t standard_alignment(const std::vector<Member>& members) {
+    std::uint32_t largest = 1;
+    for (const Member& member : members) {
+        std::uint32_t own = member.type == "pointer" ? pointer_bytes : standard_alignment(member.members);
+        if (const auto type = parse_value_type(member.type)) {
+            own = type->scalar_bytes * std::bit_ceil(member.row_major ? type->columns : type->rows);
+        }
+        if (own == 0 || member.offset % own != 0 || member.array_stride % own != 0 || member.matrix_stride % own != 0)
+            return 0;
+        largest = std::max(largest, own);
+    }
+    return largest;
+}
+
+bool is_runtime_array(const Member& member) { return member.array_count == 0; }
+
+/// What a struct's name is hashed over: the layout, without what only a sidecar cares about.
+void hash_layout(StableHasher& hasher, const std::vector<Member>& members) {
+    hasher.add(static_cast<std::uint64_t>(members.size()));
+    for (const Member& member : members) {
+        hasher.add(member.name, member.type, member.offset, member.array.dims, member.array_strides,
+                   member.matrix_stride, member.row_major, member.type_name);
+        hash_layout(hasher, member.members);
+    }
+}
+
+}  // namespace
+
+StructTypes::StructTypes(const CodegenOptions& options)
+    : prefix_(concat("::", options.effective_namespace(), "::types::")) {
+    for (const TypeMapping& mapping : options.types) mappings_[mapping.glsl] = mapping.cpp;
+}
+
+std::optional<std::string> StructTypes::mapped(const std::string& glsl, std::uint32_t size) {
+    const auto mapping = mappings_.find(glsl);
+    if (mapping == mappings_.end()) return std::nullopt;
+    // Through an alias, so that a member named like the type cannot hide it.
+    const std::string alias = "Mapped_" + glsl;
+    mapping_checks_[glsl] = concat("using ", alias, " = ", mapping->second, ";\nstatic_assert(sizeof(", alias,
+                                   ") == ", size, ", \"the C++ type for ", glsl, " must take ", size, " bytes\");\n");
+    return prefix_ + alias;
+}
+
+StructTypes::CppType StructTypes::value_type(const ValueType& type) {
+    CppType cpp{{}, type.column_bytes(), type.scalar_bytes};
+    if (auto name = mapped(spelling_of(type), cpp.size)) {
+        cpp.name = std::move(*name);
+    } else if (type.rows > 1) {
+        cpp.name = concat("::std::array<", value_type(type.scalar()).name, ", ", type.rows, '>');
+    } else if (type.kind != ScalarKind::floating) {
+        cpp.name =
+            concat(type.kind == ScalarKind::signed_integer ? "::std::int" : "::std::uint", 8 * type.scalar_bytes, "_t");
+    } else {
+        cpp.name = type.scalar_bytes == 2 ? prefix_ + "Float16" : spelling_of(type);
+    }
+    return cpp;
+}
+
+StructTypes::CppType StructTypes::matrix_type(const ValueType& type, const Member& member) {
+    const std::uint32_t count = member.row_major ? type.rows : type.columns;
+    const CppType line =
+        padded(value_type(type.vector_of(member.row_major ? type.columns : type.rows)), member.matrix_stride);
+    const std::uint32_t size = count * member.matrix_stride;
+    // A user's matrix type has packed columns. So a mat3 whose columns are padded to four fits their mat3x4.
+    const ValueType stored{type.kind, type.scalar_bytes, member.matrix_stride / type.scalar_bytes, type.columns};
+    if (auto name = member.row_major ? std::nullopt : mapped(spelling_of(stored), size))
+        return {*name, size, type.scalar_bytes};
+    return {concat("::std::array<", line.name, ", ", count, '>'), size, type.scalar_bytes};
+}
+
+StructTypes::CppType StructTypes::padded(CppType type, std::uint32_t stride) const {
+    if (type.size >= stride) return type;
+    return {concat(prefix_, "Padded<", type.name, type.extents, ", ", stride, '>'), stride, type.alignment};
+}
+
+StructTypes::CppType StructTypes::element_type(const Member& member, std::uint32_t room, const Place& place) {
+    if (member.type == "pointer")
+        return {mapped("pointer", pointer_bytes).value_or("::std::uint64_t"), pointer_bytes, pointer_bytes};
+    if (const auto type = parse_value_type(member.type))
+        return type->columns > 1 ? matrix_type(*type, member) : value_type(*type);
+    // With the tail padding that it has in an array, where there is room, so that both uses are one type.
+    const std::uint32_t standard = standard_alignment(member.members);
+    const std::uint32_t alignment =
+        standard != 0 && place.kind == BlockKind::uniform ? std::max(standard, 16U) : std::max(standard, 1U);
+    const std::uint32_t end = end_of(member.members);
+    const std::uint32_t whole = round_up(round_up(end, alignment), scalar_alignment(member));
+    const std::uint32_t size =
+        !member.array_strides.empty() ? member.array_strides.back() : (whole <= room ? whole : end);
+    return define(member.type_name, member.members, size, place);
+}
+
+StructTypes::CppType StructTypes::member_type(const Member& member, std::uint32_t room, std::size_t first_level,
+                                              const Place& place) {
+    CppType type = element_type(member, room, place);
+    for (std::size_t level = member.array.dims.size(); level-- > 0;) {
+        type = padded(std::move(type), member.array_strides[level]);
+        if (level < first_level) break;
+        type.extents = concat('[', member.array.dims[level], ']', type.extents);
+        type.size *= member.array.dims[level];
+    }
+    return type;
+}
+
+/// A `size` of 0 asks for the smallest that holds the members.
+StructTypes::CppType StructTypes::define(const std::string& name, const std::vector<Member>& members,
+                                         std::uint32_t size, const Place& place) {
+    NameScope scope;
+    std::vector<std::string> names;
+    names.reserve(members.size());
+    for (const Member& member : members) names.push_back(scope.take(member.name));
+
+    std::string body;
+    std::vector<std::pair<std::string, std::uint32_t>> offsets;
+    std::uint32_t end = 0;
+    std::uint32_t alignment = 1;
+    const auto pad_to = [&](std::uint32_t offset) {
+        if (offset > end)
+            append(body, "    ::std::uint8_t ", scope.take(concat("padding", end)), '[', offset - end, "]{};\n");
+        end = std::max(end, offset);
+    };
+    StableHasher hasher;
+    std::string tail;
+    for (std::size_t i = 0; i < members.size(); ++i) {
+        const Member& member = members[i];
+        const std::uint32_t limit = i + 1 < members.size() ? members[i + 1].offset : (size == 0 ? unlimited : size);
+        const CppType type = member_type(member, limit - member.offset, is_runtime_array(member) ? 1 : 0, place);
+        hasher.add(type.size);
+        pad_to(member.offset);
+        if (is_runtime_array(member)) {
+            const std::string element = scope.take(member.name + "_element");
+            append(tail, "    using ", element, " = ", type.name, type.extents,
+                   ";\n    static constexpr ::std::size_t ", scope.take(member.name + "_offset"), " = ", member.offset,
+                   ";\n    static constexpr ::std::size_t ", scope.take(member.name + "_stride"), " = ",
+                   member.array_stride, ";\n    static_assert(sizeof(", element, ") == ", member.array_stride, ");\n");
+            size = member.offset;
+            continue;
+        }
+        append(body, "    ", type.name, ' ', names[i], type.extents, "{};  // ", member.row_major ? "row_major " : "",
+               type_text(member), '\n');
+        offsets.emplace_back(names[i], member.offset);
+        end += type.size;
+        alignment = std::max(alignment, type.alignment);
+    }
+    if (size == 0 && tail.empty()) size = round_up(end, alignment);
+    pad_to(size);
+
+    hash_layout(hasher, members);
+    const std::string base = cpp_identifier(name);
+    const std::string cpp_name =
+        concat(base, base.ends_with('_') ? "" : "_", to_hex(hasher.add(name, size).hash()).substr(4));
+    place.named.push_back({name, place.block.name, cpp_name});
+    // The scalar layout lets a struct end short of its alignment, which C++ allows only when packed.
+    const bool is_packed = size % alignment != 0;
+    const auto [entry, is_new] =
+        defined_.try_emplace(cpp_name, CppType{prefix_ + cpp_name, size, is_packed ? 1 : alignment});
+    if (!is_new) return entry->second;
+    append(structs_, is_packed ? "\n#pragma pack(push, 1)" : "", "\nstruct ", cpp_name, " {\n", body, tail, "};\n",
+           is_packed ? "#pragma pack(pop)\n" : "");
+    for (const auto& [member, offset] : offsets)
+        append(structs_, "static_assert(offsetof(", cpp_name, ", ", member, ") == ", offset, ");\n");
+    if (size != 0) append(structs_, "static_assert(sizeof(", cpp_name, ") == ", size, ");\n");
+    return entry->second;
+}
+
+void StructTypes::add_block(const BufferLayout& block, BlockKind kind, std::vector<NamedType>& named) {
+    define(block.name, block.members, kind == BlockKind::exact ? block.size : 0, {block, kind, named});
+}
+
+std::string StructTypes::definitions() const {
+    std::string text(helper_types);
+    for (const auto& [glsl, check] : mapping_checks_) append(text, '\n', check);
+    return text + structs_;
+}
+
+}  // namespace shaderc_cook

@@ -1,0 +1,68 @@
+// C++ structs that lie in memory exactly as GLSL blocks do.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "codegen/cpp_text.hpp"
+#include "codegen/options.hpp"
+#include "runtime/value_type.hpp"
+#include "shaderc_cook/reflection.hpp"
+
+namespace shaderc_cook {
+
+enum class BlockKind : std::uint8_t {
+    uniform,
+    storage,
+    exact,  ///< Push constants and shader records: `sizeof` must not run past the block.
+};
+
+/// A struct or block that one stage uses, under its GLSL name.
+struct NamedType {
+    std::string glsl_name{};
+    std::string block{};  ///< The block that it was found in.
+    std::string cpp_name{};
+};
+
+/// Defines each distinct struct once. A type's name ends in a hash of its layout, and so depends on nothing else.
+class StructTypes {
+public:
+    explicit StructTypes(const CodegenOptions& options);
+
+    /// Defines the block and the structs in it, and appends their names to `named`, the block's last.
+    void add_block(const BufferLayout& block, BlockKind kind, std::vector<NamedType>& named);
+
+    /// The contents of the `types` namespace.
+    [[nodiscard]] std::string definitions() const;
+
+private:
+    struct CppType {
+        std::string name;
+        std::uint32_t size;
+        std::uint32_t alignment;
+        std::string extents{};  ///< "[3][4]"
+    };
+
+    struct Place {
+        const BufferLayout& block;
+        BlockKind kind;
+        std::vector<NamedType>& named;
+    };
+
+    CppType define(const std::string& name, const std::vector<Member>& members, std::uint32_t size, const Place& place);
+    CppType member_type(const Member& member, std::uint32_t room, std::size_t first_level, const Place& place);
+    CppType element_type(const Member& member, std::uint32_t room, const Place& place);
+    CppType value_type(const ValueType& type);
+    CppType matrix_type(const ValueType& type, const Member& member);
+    [[nodiscard]] CppType padded(CppType type, std::uint32_t stride) const;
+    std::optional<std::string> mapped(const std::string& glsl, std::uint32_t size);
+
+    std::string prefix_;  ///< "::shaders::types::"
+    std::map<std::string, std::string> mappings_;
+    std::map<std::string, std::string> mapping_checks_;
+    std::map<std::string, CppType> defined_;
+    std::string structs_;
+};
+
+}  // namespace shaderc_cook
