@@ -1,0 +1,13 @@
+// A whole cook: plan, stages, what derives from them, orphans, record.
+#pragma once
+
+#include "cook/outcome.hpp"
+#include "cook/request.hpp"
+#include "cook/stages.hpp"
+
+namespace shaderc_cook {
+
+/// When it returns, the outputs match the inputs as they are then: if a file changed meanwhile, it has cooked again.
+CookResult cook(const CookRequest& request, WorkerPool& workers, const Progress& progress);
+
+}  // namespace shaderc_cook

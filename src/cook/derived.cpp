@@ -1,0 +1,313 @@
+#include "cook/derived.hpp"
+
+#include <set>
+
+#include "codegen/embed.hpp"
+#include "codegen/header.hpp"
+#include "compiler/toolchain.hpp"
+#include "platform/paths.hpp"
+#include "shaderc_cook/sidecar.hpp"
+
+namespace shaderc_cook {
+namespace {
+
+struct Made {
+    std::vector<std::string> contents{};
+    std::uint64_t stable_hash = 0;
+    std::uint64_t layout_hash = 0;
+    std::vector<Diagnostic> warnings{};
+};
+
+using Errors = std::vector<Diagnostic>;
+
+class DerivedCook {
+public:
+    DerivedCook(const Workspace& workspace, const StageResults& stages, CookResult& result)
+        : plan_(workspace.plan),
+          ledger_(workspace.ledger),
+          is_forced_(workspace.request.force),
+          stages_(stages.products),
+          result_(result),
+          owner_(plan_.owners.empty() ? no_owner : plan_.owners.front()) {}
+
+    void run() {
+        if (!plan_.programs.empty()) cook_programs();
+        for (const PlannedIndex& index : plan_.indexes) cook_index(index);
+        if (!plan_.header.path.empty()) cook_header();
+        if (!plan_.embed.path.empty()) cook_embed();
+    }
+
+private:
+    /// Skips the target if it is fresh, and otherwise publishes what `make` returns.
+    template <class Make>
+    const Product* settle(const Target& target, Outcome& outcome, Make make) {
+        outcome.output = target.paths[0];
+        const Product* previous = ledger_.previous(target.paths[0]);
+        outcome.reason = is_forced_ ? "--force" : ledger_.why_stale(target, previous);
+        if (outcome.reason.empty()) {
+            outcome.stable_hash = previous->stable_hash;
+            return ledger_.keep(target, *previous);
+        }
+        outcome.status = Status::failed;
+        const Result<Made, Errors> made = make();
+        outcome.diagnostics = made ? made->warnings : made.error();
+        if (!made) return nullptr;
+        const std::vector<std::string_view> contents(made->contents.begin(), made->contents.end());
+        const auto published =
+            ledger_.publish(target, contents, {.stable_hash = made->stable_hash, .layout_hash = made->layout_hash});
+        if (!published) {
+            outcome.diagnostics.push_back(published.error());
+            return nullptr;
+        }
+        const bool is_changed =
+            std::find(published->is_changed.begin(), published->is_changed.end(), true) != published->is_changed.end();
+        outcome.status = is_changed ? Status::cooked : Status::skipped;
+        outcome.stable_hash = made->stable_hash;
+        outcome.interface_changed =
+            is_changed && (previous == nullptr ? made->stable_hash != 0 : previous->stable_hash != made->stable_hash);
+        outcome.layout_changed =
+            is_changed && (previous == nullptr ? made->layout_hash != 0 : previous->layout_hash != made->layout_hash);
+        if (!is_changed) outcome.reason.clear();
+        return published->product;
+    }
+
+    template <class... Parts>
+    static std::string recipe_of(const Parts&... parts) {
+        return encoded(digest_of(tool_version(), parts...));
+    }
+
+    /// Covers each stage's name, and what `fact_of` says of it.
+    template <class FactOf>
+    Digest digest_of_stages(FactOf fact_of) const {
+        Digest digest;
+        for (std::size_t job = 0; job < plan_.jobs.size(); ++job) {
+            digest =
+                digest_of(digest, plan_.jobs[job].output, stages_[job] == nullptr ? Digest{} : digest_of(fact_of(job)));
+        }
+        return digest;
+    }
+
+    [[nodiscard]] bool has_failed_stage() const {
+        return std::find(stages_.begin(), stages_.end(), nullptr) != stages_.end();
+    }
+    [[nodiscard]] std::string name_of_output(const std::string& path) const {
+        return relative_path(path, plan_.output_root);
+    }
+
+    /// Permutations mostly share their interfaces, so each distinct one is loaded once.
+    Result<const Reflection*> reflection_of(std::size_t job) {
+        const Product& product = *stages_[job];
+        if (const auto known = reflections_.find(product.stable_hash); known != reflections_.end())
+            return &known->second;
+        const auto json = ledger_.read_output(product, 1);
+        if (!json) return json.error();
+        auto sidecar = parse_sidecar(*json, plan_.jobs[job].output);
+        if (!sidecar) return sidecar.error().diagnostic;
+        return &(reflections_[product.stable_hash] = std::move(sidecar->reflection));
+    }
+
+    Result<Program, Errors> link_program(const PlannedProgram& planned) {
+        std::vector<LinkInput> inputs;
+        LinkOptions options{.wider_outputs = true};
+        for (const std::size_t index : planned.jobs) {
+            if (stages_[index] == nullptr) return Errors{};
+            const auto reflection = reflection_of(index);
+            if (!reflection) return Errors{reflection.error()};
+            const Job& job = plan_.jobs[index];
+            inputs.push_back({*reflection, relative_path(job.output, folder_of(planned.permutation.file)),
+                              plan_.sources[job.source].path});
+            options.wider_outputs = options.wider_outputs && job.family->options.target_env >= TargetEnv::vulkan_1_3;
+        }
+        auto program = link(inputs, options);
+        for (const auto* overrides :
+             {&plan_.manifest.bindings, &plan_.manifest.programs[planned.declaration].bindings}) {
+            for (const auto& [change, node] : *overrides) {
+                if (!program || !applies_to(change, *program)) continue;
+                used_overrides_.insert(node);
+                auto changed = with_overrides(std::move(*program), {&change, 1});
+                if (!changed) return Errors{plan_.manifest.document->error_at(*node, changed.error().message)};
+                program = std::move(*changed);
+            }
+        }
+        return program;
+    }
+
+    /// Shared sets and unused overrides concern all programs at once, so this links every one before any is written.
+    Result<SharedSets, Errors> survey_programs() {
+        SharedSets shared;
+        std::vector<const JsonNode*> overrides;
+        bool has_shared_sets = false;
+        for (const auto& change : plan_.manifest.bindings) overrides.push_back(change.node);
+        for (const ProgramDeclaration& declaration : plan_.manifest.programs) {
+            for (const auto& change : declaration.bindings) overrides.push_back(change.node);
+            has_shared_sets = has_shared_sets || !declaration.shared_sets.empty();
+        }
+        if (overrides.empty() && !has_shared_sets) return shared;
+        bool have_all_linked = true;
+        for (const PlannedProgram& planned : plan_.programs) {
+            const ProgramDeclaration& declaration = plan_.manifest.programs[planned.declaration];
+            const auto program = link_program(planned);
+            have_all_linked = have_all_linked && program;
+            if (declaration.shared_sets.empty()) continue;
+            if (!program) is_sharing_blocked_ = true;
+            if (const MaybeError error =
+                    program ? shared.add(*program, declaration.shared_sets, "program " + declaration.name)
+                            : std::nullopt) {
+                return Errors{plan_.manifest.document->error_at(*declaration.node, error->message)};
+            }
+        }
+        for (const JsonNode* node : overrides) {
+            if (!have_all_linked || used_overrides_.contains(node)) continue;
+            return Errors{plan_.manifest.document->error_at(*node, "no program has such a binding")};
+        }
+        return shared;
+    }
+
+    Result<Made, Errors> make_program(const PlannedProgram& planned) {
+        if (!survey_) survey_ = survey_programs();
+        auto program = link_program(planned);
+        if (!program) return program.error();
+        if (!*survey_) return survey_->error();
+        const ProgramDeclaration& declaration = plan_.manifest.programs[planned.declaration];
+        if (!declaration.shared_sets.empty()) {
+            if (is_sharing_blocked_) return Errors{};
+            auto sharing = (*survey_)->apply(std::move(*program), declaration.shared_sets);
+            if (!sharing) return Errors{plan_.manifest.document->error_at(*declaration.node, sharing.error().message)};
+            program = std::move(*sharing);
+        }
+        return Made{{to_json(*program)},
+                    program->stable_hash,
+                    program->pipeline_layout_hash,
+                    capacity_warnings(*program, plan_.manifest.path)};
+    }
+
+    void cook_programs() {
+        // Through shared sets any interface can affect any program, so they have one recipe. Linking is cheap.
+        const std::string recipe =
+            recipe_of(plan_.manifest.digest, digest_of_stages([&](std::size_t job) {
+                          return digest_of(stages_[job]->stable_hash, plan_.jobs[job].family->options.target_env,
+                                           plan_.sources[plan_.jobs[job].source].path);
+                      }));
+        for (const PlannedProgram& planned : plan_.programs) {
+            Outcome& outcome =
+                result_.programs.emplace_back(Outcome{plan_.manifest.programs[planned.declaration].name});
+            programs_.push_back(
+                settle({{planned.permutation.file}, owner_, recipe}, outcome, [&] { return make_program(planned); }));
+        }
+    }
+
+    void cook_index(const PlannedIndex& index) {
+        const auto permutation_at = [&](std::size_t i) {
+            const auto of_job = [](const Job& job) {
+                return Permutation{job.output, job.family->variant, job.family->choices(job.permutation)};
+            };
+            Permutation permutation = index.lists_programs ? plan_.programs[i].permutation : of_job(plan_.jobs[i]);
+            permutation.file = relative_path(permutation.file, folder_of(index.output));
+            return permutation;
+        };
+        Digest listed;
+        for (std::size_t i = index.first; i < index.first + index.count; ++i)
+            listed = digest_of(listed, permutation_at(i));
+        settle({{index.output}, owner_, recipe_of(listed)}, result_.generated.emplace_back(),
+               [&]() -> Result<Made, Errors> {
+                   std::vector<Permutation> permutations;
+                   for (std::size_t i = index.first; i < index.first + index.count; ++i)
+                       permutations.push_back(permutation_at(i));
+                   return Made{{to_json(PermutationIndex(std::move(permutations)))}};
+               });
+    }
+
+    void cook_header() {
+        std::vector<HeaderProgram> programs;
+        for (std::size_t i = 0; i < programs_.size(); ++i) {
+            if (programs_[i] == nullptr) continue;
+            programs.push_back({name_of_output(plan_.programs[i].permutation.file), programs_[i]->stable_hash,
+                                programs_[i]->layout_hash});
+        }
+        const Digest interfaces = digest_of_stages([&](std::size_t job) { return stages_[job]->stable_hash; });
+        const Target target{{plan_.header.path}, plan_.header.owner, recipe_of(plan_.codegen, interfaces, programs)};
+        settle(target, result_.generated.emplace_back(), [&]() -> Result<Made, Errors> {
+            if (has_failed_stage() || programs.size() != programs_.size()) return Errors{};
+            if (MaybeError error = refuse_inputs(target)) return Errors{*error};
+            std::vector<HeaderStage> stages;
+            for (std::size_t job = 0; job < plan_.jobs.size(); ++job) {
+                if (!plan_.jobs[job].family->options.reflect) continue;
+                const auto reflection = reflection_of(job);
+                if (!reflection) return Errors{reflection.error()};
+                stages.push_back({name_of_output(plan_.jobs[job].output), stages_[job]->stable_hash, *reflection});
+            }
+            return Made{{generate_header(stages, programs, plan_.codegen)}};
+        });
+    }
+
+    void cook_embed() {
+        const Digest modules = digest_of_stages([&](std::size_t job) {
+            const Job& planned = plan_.jobs[job];
+            return digest_of(stages_[job]->outputs.front().digest, stages_[job]->outputs.back().digest,
+                             plan_.sources[planned.source].name, planned.family->variant,
+                             planned.family->choices(planned.permutation));
+        });
+        const Target target{{plan_.embed.path, embed_header_path(plan_.embed.path)},
+                            plan_.embed.owner,
+                            recipe_of(plan_.codegen, modules)};
+        settle(target, result_.generated.emplace_back(), [&]() -> Result<Made, Errors> {
+            if (has_failed_stage()) return Errors{};
+            if (MaybeError error = refuse_inputs(target)) return Errors{*error};
+            EmbedWriter writer(plan_.codegen);
+            for (std::size_t index = 0; index < plan_.jobs.size(); ++index) {
+                const Job& job = plan_.jobs[index];
+                const auto module = ledger_.read_output(*stages_[index], 0);
+                const auto sidecar =
+                    job.family->options.reflect ? ledger_.read_output(*stages_[index], 1) : std::string();
+                if (!module || !sidecar) return Errors{module ? sidecar.error() : module.error()};
+                writer.add(plan_.sources[job.source].name,
+                           {name_of_output(job.output), job.family->variant, job.family->choices(job.permutation)},
+                           *module, *sidecar);
+            }
+            return Made{{writer.source(), writer.declarations()}};
+        });
+    }
+
+    [[nodiscard]] MaybeError refuse_inputs(const Target& target) const {
+        for (const std::string& path : target.paths) {
+            if (MaybeError error = result_.refuse_overwriting(path)) return error;
+        }
+        return std::nullopt;
+    }
+
+    const Plan& plan_;
+    Ledger& ledger_;
+    const bool is_forced_;
+    const std::vector<const Product*>& stages_;
+    CookResult& result_;
+    const Owner owner_;
+    std::vector<const Product*> programs_;
+    std::map<std::uint64_t, Reflection> reflections_;
+    std::optional<Result<SharedSets, Errors>> survey_;
+    std::set<const JsonNode*> used_overrides_;
+    bool is_sharing_blocked_ = false;
+};
+
+}  // namespace
+
+std::vector<Diagnostic> capacity_warnings(const Program& program, const std::string& file) {
+    std::vector<Diagnostic> warnings;
+    for (const auto& [resource, stages] : program.resources) {
+        for (const Binding& binding : program.layout.sets.at(resource.set).bindings) {
+            if (binding.binding != resource.binding || binding.count != 0 || resource.array_count != 0) continue;
+            warnings.push_back(
+                {file, 0,
+                 concat('\'', resource.name,
+                        "' is a runtime-sized array, so its binding has count 0: give it a \"count\" under "
+                        "\"bindings\" in a manifest, or with_overrides() in the engine"),
+                 Severity::warning});
+        }
+    }
+    return warnings;
+}
+
+void cook_derived(const Workspace& workspace, const StageResults& stages, CookResult& result) {
+    DerivedCook(workspace, stages, result).run();
+}
+
+}  // namespace shaderc_cook

@@ -1,0 +1,82 @@
+#include "cook/file_table.hpp"
+
+#include "compiler/source.hpp"
+
+namespace shaderc_cook {
+namespace {
+
+/// Above the source limit, since generated files are read here too.
+constexpr std::uint64_t max_digested_bytes = std::uint64_t{2} << 30;
+
+}  // namespace
+
+FileTable::FileTable(std::vector<KnownFile> remembered, bool trusts_stamps)
+    : trusts_stamps_(trusts_stamps), remembered_(remembered.size()) {
+    for (std::size_t i = 0; i < remembered.size(); ++i) remembered_[i].known = std::move(remembered[i]);
+}
+
+FileTable::Entry& FileTable::entry(FileNumber number) {
+    if (number < remembered_.size()) return remembered_[number];
+    const std::lock_guard lock(growing_);
+    return added_[number - remembered_.size()];
+}
+
+FileNumber FileTable::number_of(const std::string& path) {
+    const std::lock_guard lock(growing_);
+    if (numbers_.empty()) {
+        numbers_.reserve(remembered_.size());
+        for (FileNumber number = 0; number < remembered_.size(); ++number)
+            numbers_.emplace(remembered_[number].known.path, number);
+    }
+    if (const auto found = numbers_.find(path); found != numbers_.end()) return found->second;
+    const auto number = static_cast<FileNumber>(size());
+    KnownFile& file = added_.emplace_back().known;
+    file.path = path;
+    numbers_.emplace(file.path, number);
+    return number;
+}
+
+void FileTable::observe(KnownFile& file) {
+    FileStamp stamp = stamp_of(file.path);
+    if (stamp.kind != FileKind::regular) stamp = {};
+    if (trusts_stamps_ && file.is_settled && stamp == file.stamp) return;
+
+    const std::int64_t now = file_clock_now();
+    file.digest = {};
+    file.stamp = stamp;
+    file.is_settled = true;
+    if (stamp.kind == FileKind::regular) {
+        const auto contents = read_file(file.path, max_digested_bytes);
+        file.digest = contents ? digest_of_bytes(contents->bytes) : unreadable_file;
+        if (contents) file.stamp = contents->stamp;
+        file.is_settled = contents && is_settled(file.stamp, now);
+    }
+    if (file.is_settled) has_news_ = true;
+}
+
+FileState FileTable::state(FileNumber number) {
+    Entry& file = entry(number);
+    if (!file.is_observed.load(std::memory_order_acquire)) {
+        const std::lock_guard lock(observing_.at(number % observing_.size()));
+        if (!file.is_observed) observe(file.known);
+        file.is_observed.store(true, std::memory_order_release);
+    }
+    return {file.known.digest, file.known.stamp.id};
+}
+
+void FileTable::note_written(FileNumber number, const Digest& digest) {
+    Entry& file = entry(number);
+    const std::lock_guard lock(observing_.at(number % observing_.size()));
+    file.known.digest = digest;
+    file.known.is_settled = false;
+    file.is_observed = true;
+}
+
+bool FileTable::is_unchanged(FileNumber number) {
+    const FileState before = state(number);
+    KnownFile again = entry(number).known;
+    observe(again);
+    return again.digest == before.digest;
+}
+
+}  // namespace shaderc_cook

@@ -1,0 +1,59 @@
+// One cook's view of the file system: each file is looked at once, however many stages depend on it.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <deque>
+#include <mutex>
+#include <string_view>
+#include <unordered_map>
+
+#include "cook/record.hpp"
+
+namespace shaderc_cook {
+
+/// Safe to use from several threads.
+class FileTable {
+public:
+    /// The remembered files keep their numbers. Unless `trusts_stamps`, every file is read.
+    FileTable(std::vector<KnownFile> remembered, bool trusts_stamps);
+
+    FileNumber number_of(const std::string& path);
+    const std::string& path(FileNumber number) { return entry(number).known.path; }
+
+    /// What the file held when it was first asked for.
+    FileState state(FileNumber number);
+
+    /// Records what this process has just put there.
+    void note_written(FileNumber number, const Digest& digest);
+
+    /// Looks again, and says whether the file still holds what `state` said.
+    bool is_unchanged(FileNumber number);
+
+    /// These two need the table to themselves.
+    const KnownFile& known(FileNumber number) { return entry(number).known; }
+    [[nodiscard]] std::size_t size() const { return remembered_.size() + added_.size(); }
+
+    /// Whether saving the table would spare a later cook some reading.
+    [[nodiscard]] bool has_news() const { return has_news_; }
+
+private:
+    struct Entry {
+        KnownFile known;
+        std::atomic<bool> is_observed = false;
+    };
+
+    Entry& entry(FileNumber number);
+    void observe(KnownFile& file);
+
+    const bool trusts_stamps_;
+    std::vector<Entry> remembered_;
+    std::atomic<bool> has_news_ = false;
+    std::array<std::mutex, 64> observing_;
+
+    std::mutex growing_;  ///< Guards the rest, which a cook with nothing to do never touches.
+    std::deque<Entry> added_;
+    std::unordered_map<std::string_view, FileNumber> numbers_;
+};
+
+}  // namespace shaderc_cook

@@ -1,0 +1,78 @@
+// What a cook did, for the command line to print. Paths are absolute.
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <vector>
+
+#include "compiler/options.hpp"
+
+namespace shaderc_cook {
+
+enum class Status : std::uint8_t { cooked, cached, skipped, failed };
+
+template <>
+inline constexpr auto enum_names<Status> = name_list("cooked", "cached", "skipped", "failed");
+
+enum class FindingKind : std::uint8_t { missing, stale, edited, orphaned };
+
+template <>
+inline constexpr auto enum_names<FindingKind> = name_list("missing", "stale", "edited", "orphaned");
+
+/// An output that a cook would add, change or remove.
+struct Finding {
+    std::string file{};
+    FindingKind kind = FindingKind::missing;
+    std::vector<std::string> details{};
+};
+
+template <>
+inline constexpr auto fields<Finding> = field_list(field("file", &Finding::file), field("kind", &Finding::kind),
+                                                   field("details", &Finding::details));
+
+/// Of one stage, program or generated file. This is also its entry in the report.
+struct Outcome {
+    std::string source{};  ///< A stage's source file, or a program's name.
+    std::string output{};
+    Status status = Status::skipped;
+    bool code_changed = false;
+    bool interface_changed = false;
+    bool layout_changed = false;
+    std::uint64_t stable_hash = 0;
+    std::string reason{};  ///< Why it was not skipped.
+    std::vector<Diagnostic> diagnostics{};
+};
+
+template <>
+inline constexpr auto fields<Outcome> =
+    field_list(field("source", &Outcome::source), field("output", &Outcome::output), field("status", &Outcome::status),
+               field("codeChanged", &Outcome::code_changed), field("interfaceChanged", &Outcome::interface_changed),
+               field("layoutChanged", &Outcome::layout_changed), field("stableHash", &Outcome::stable_hash).sparse(),
+               field("reason", &Outcome::reason), field("diagnostics", &Outcome::diagnostics));
+
+/// What the outputs were made from, for a depfile or a watcher.
+struct Dependencies {
+    std::vector<std::string> files{};
+    std::vector<std::string> missing_files{};  ///< Tried as includes: one that appears changes the result.
+    std::vector<std::string> folders{};        ///< Listed for sources.
+};
+
+struct CookResult {
+    bool is_refused = false;  ///< For a bad command line or manifest; nothing was done.
+    std::vector<Outcome> stages{};
+    std::vector<Outcome> programs{};
+    std::vector<Outcome> generated{};  ///< Indexes and C++.
+    std::vector<std::string> removed{};
+    std::vector<Finding> findings{};        ///< Under --check.
+    std::vector<Diagnostic> diagnostics{};  ///< Those that belong to no one output.
+    std::vector<TargetEnv> targets{};
+    Dependencies dependencies{};
+    std::chrono::duration<double> duration{};
+
+    [[nodiscard]] bool succeeded() const;
+
+    /// An error if the cook read this file. Which headers it reads is not known when it is planned.
+    [[nodiscard]] MaybeError refuse_overwriting(const std::string& path) const;
+};
+
+}  // namespace shaderc_cook
