@@ -1,0 +1,74 @@
+// The command line, parsed, and what carries out each command. Paths are absolute.
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "cli/console.hpp"
+#include "cook/request.hpp"
+
+namespace shaderc_cook {
+
+enum ExitStatus : int { success = 0, failure = 1, bad_usage = 2 };
+
+struct CookCommand {
+    CookRequest request{};
+    bool reports_to_stdout = false;
+    bool explain = false;
+};
+
+struct LinkCommand {
+    std::vector<std::string> stages{};
+    std::string output{};
+    std::optional<TargetEnv> target_env{};
+};
+
+struct ReflectCommand {
+    std::vector<std::string> modules{};
+    std::string entry{};
+    bool force = false;
+    bool validate = true;
+};
+
+struct VerifyCommand {
+    std::vector<std::string> paths{};
+};
+
+struct InspectCommand {
+    std::string path{};
+};
+
+struct DiffCommand {
+    std::string before{};
+    std::string after{};
+};
+
+struct CacheCommand {
+    bool clears = false;
+    std::string folder{};
+};
+
+using Command =
+    std::variant<CookCommand, LinkCommand, ReflectCommand, VerifyCommand, InspectCommand, DiffCommand, CacheCommand>;
+
+struct Invocation {
+    Command command{};
+    ConsoleStyle style{};
+};
+
+/// Prints help, the version or a usage error itself, and then returns the status to exit with.
+Result<Invocation, ExitStatus> parse_arguments(std::vector<std::string> arguments);
+
+ExitStatus run(const CookCommand& command, Console& console);
+ExitStatus run(const LinkCommand& command, Console& console);
+ExitStatus run(const ReflectCommand& command, Console& console);
+ExitStatus run(const VerifyCommand& command, Console& console);
+ExitStatus run(const InspectCommand& command, Console& console);
+ExitStatus run(const DiffCommand& command, Console& console);
+ExitStatus run(const CacheCommand& command, Console& console);
+
+/// The sidecar that a user means by naming it or its module.
+std::string sidecar_path_for(const std::string& path);
+
+}  // namespace shaderc_cook

@@ -1,0 +1,170 @@
+#include <map>
+
+#include "cli/commands.hpp"
+#include "cli/report.hpp"
+#include "cook/watch.hpp"
+#include "platform/folders.hpp"
+#include "platform/paths.hpp"
+#include "runtime/strings.hpp"
+
+namespace shaderc_cook {
+namespace {
+
+/// A fault in a shared header is told once, with the first output that it struck and a count of the others.
+void print_diagnostics(const std::vector<Outcome>& outcomes, Console& console) {
+    std::map<std::string, std::size_t> repeats;
+    std::map<std::string_view, std::size_t> outputs_of_source;
+    const auto has_diagnostics = [](const Outcome& outcome) { return !outcome.diagnostics.empty(); };
+    if (std::none_of(outcomes.begin(), outcomes.end(), has_diagnostics)) return;
+    for (const Outcome& outcome : outcomes) {
+        ++outputs_of_source[outcome.source];
+        if (has_diagnostics(outcome)) ++repeats[encoded(outcome.diagnostics)];
+    }
+    for (const Outcome& outcome : outcomes) {
+        const std::size_t count =
+            has_diagnostics(outcome) ? std::exchange(repeats[encoded(outcome.diagnostics)], 0) : 0;
+        if (count == 0) continue;
+        for (const Diagnostic& diagnostic : outcome.diagnostics) console.diagnose(diagnostic);
+        const bool is_plain =
+            count == 1 && outputs_of_source[outcome.source] == 1 && outcome.diagnostics[0].file == outcome.source;
+        if (is_plain || outcome.source.empty()) continue;
+        console.diagnose(
+            {is_absolute(outcome.source) ? outcome.source : "", 0,
+             concat("while making ", outcome.output, count == 1 ? "" : " and " + counted(count - 1, "other")),
+             Severity::note});
+    }
+}
+
+void print_reasons(const CookResult& result, Console& console) {
+    for (const auto* outcomes : {&result.stages, &result.programs, &result.generated}) {
+        for (const Outcome& outcome : *outcomes) {
+            if (outcome.status != Status::skipped)
+                console.say(concat(outcome.status, ' ', console.shown_path(outcome.output), ": ", outcome.reason));
+        }
+    }
+    for (const std::string& path : result.removed)
+        console.say(concat("removed ", console.shown_path(path), ": nothing makes it any more"));
+}
+
+void print_findings(const CookResult& result, Console& console) {
+    constexpr std::array<std::string_view, 4> consequences{"a cook would write it", "a cook would rewrite it",
+                                                           "it is not what a cook wrote", "nothing makes it any more"};
+    for (const Finding& finding : result.findings) {
+        console.diagnose(
+            {finding.file, 0, concat(finding.kind, ": ", consequences.at(static_cast<std::size_t>(finding.kind)))});
+        for (const std::string& detail : finding.details) console.say("    " + detail);
+    }
+}
+
+std::string summary_line(const CookResult& result, bool is_check) {
+    const Summary summary = summary_of(result);
+    std::vector<std::string> parts;
+    const auto add = [&](std::size_t count, std::string_view noun, std::string_view what) {
+        if (count != 0) parts.push_back(concat(noun.empty() ? concat(count) : counted(count, noun), ' ', what));
+    };
+    const auto count_of = [](const std::vector<Outcome>& outcomes, Status status) {
+        return static_cast<std::size_t>(
+            std::count_if(outcomes.begin(), outcomes.end(), [&](const Outcome& o) { return o.status == status; }));
+    };
+    if (is_check) {
+        add(summary.total, "stage", "checked");
+        add(result.findings.size(), "output", "out of date");
+        if (summary.succeeded) parts.emplace_back("all up to date");
+    } else {
+        add(summary.cooked, "", "cooked");
+        add(summary.cached, "", "cached");
+        add(summary.skipped, "", "skipped");
+        add(count_of(result.programs, Status::cooked), "program", "linked");
+        add(summary.removed, "old output", "removed");
+    }
+    add(summary.failed, "", "failed");
+    add(count_of(result.programs, Status::failed), "program", "not linked");
+    add(count_of(result.generated, Status::failed), "generated file", "not written");
+    if (parts.empty()) parts.emplace_back("nothing to cook");
+    return concat(join(parts, ", "), " (", join(summary.targets, ", "), ", ",
+                  static_cast<std::uint64_t>(summary.seconds * 1000), " ms)");
+}
+
+/// False if the report could not be written.
+bool write_report(const CookCommand& command, const CookResult& result, Console& console) {
+    const CookRequest& request = command.request;
+    if (command.reports_to_stdout) return console.print(report_json(result, console, request.watch));
+    // A refused cook has not vouched for this path, and may have been refused over it.
+    const auto is_report = [&](const std::string& path) { return path == request.report; };
+    if (request.report.empty() ||
+        (result.is_refused && (is_report(result.diagnostics[0].file) || stage_of_file(request.report) ||
+                               std::any_of(request.inputs.begin(), request.inputs.end(), is_report)))) {
+        return true;
+    }
+    const std::string json = report_json(result, console, request.watch);
+    MaybeError error = result.refuse_overwriting(request.report);
+    if (!error) error = request.watch ? append_to_file(request.report, json) : update_file(request.report, json);
+    if (error) console.diagnose(*error);
+    return !error;
+}
+
+bool tell(const CookCommand& command, const CookResult& result, Console& console) {
+    const bool is_reported = write_report(command, result, console);
+    if (command.explain) print_reasons(result, console);
+    for (const auto* outcomes : {&result.stages, &result.programs, &result.generated})
+        print_diagnostics(*outcomes, console);
+    print_findings(result, console);
+    for (const Diagnostic& diagnostic : result.diagnostics) console.diagnose(diagnostic);
+    console.summarize(result.is_refused ? "nothing was cooked" : summary_line(result, command.request.check),
+                      result.succeeded());
+    return is_reported;
+}
+
+}  // namespace
+
+ExitStatus run(const CookCommand& command, Console& console) {
+    const CookRequest& request = command.request;
+    const Progress progress = [&](std::size_t done, std::size_t total) { console.show_progress(done, total); };
+    if (request.watch) {
+        // A manifest may be mended while we wait; a command line cannot be.
+        const auto plan = make_plan(request);
+        const bool can_be_mended = plan || (is_manifest_path(plan.error().file) && plan.error().line != 0);
+        if (can_be_mended) {
+            if (!request.report.empty() && plan) update_file(request.report, "");
+            const MaybeError error =
+                watch(request, progress, [&](const CookResult& result) { return tell(command, result, console); });
+            if (error) console.diagnose(*error);
+        } else {
+            console.diagnose(plan.error());
+        }
+        return can_be_mended ? failure : bad_usage;
+    }
+    WorkerPool workers(request.workers, request.limits);
+    const CookResult result = cook(request, workers, progress);
+    const bool is_told = tell(command, result, console);
+    if (result.is_refused) return bad_usage;
+    return is_told && result.succeeded() ? success : failure;
+}
+
+ExitStatus run(const CacheCommand& command, Console& console) {
+    std::string folder = command.folder;
+    if (folder.empty()) {
+        const auto plan = make_plan({.inputs = {join_path(current_folder(), default_manifest_name)}});
+        if (!plan) {
+            console.diagnose(plan.error());
+            console.diagnose({.message = "say which cache with --cache-dir DIR or -o OUT", .severity = Severity::note});
+            return bad_usage;
+        }
+        folder = plan->cache_dir;
+    }
+    const Cache cache(folder, command.clears);
+    const CacheStatistics statistics = cache.statistics();
+    if (!command.clears) {
+        const std::string text = concat("folder   ", printable(console.shown_path(folder)), "\nentries  ",
+                                        statistics.entries, "\nsize     ", statistics.bytes >> 10, " KiB\n");
+        return console.print(text) ? success : failure;
+    }
+    if (const MaybeError error = cache.clear()) {
+        console.diagnose(*error);
+        return failure;
+    }
+    console.summarize(concat("cleared ", folder, ": ", statistics.bytes >> 10, " KiB"), true);
+    return success;
+}
+
+}  // namespace shaderc_cook

@@ -1,0 +1,186 @@
+// link, reflect and verify: the commands that work on modules that are already there.
+#include <set>
+
+#include "cli/commands.hpp"
+#include "compiler/reflect.hpp"
+#include "cook/derived.hpp"
+#include "cook/naming.hpp"
+#include "cook/sources.hpp"
+#include "platform/folders.hpp"
+#include "platform/machine.hpp"
+#include "platform/paths.hpp"
+#include "runtime/document.hpp"
+
+namespace shaderc_cook {
+namespace {
+
+/// Also for "x.spv.ENTRY.reflection.json", which `reflect` writes for a module's further entry points.
+std::string module_path_for(const std::string& path) {
+    if (!path.ends_with(sidecar_suffix)) return path;
+    std::string module = path.substr(0, path.size() - sidecar_suffix.size());
+    const std::size_t extension = module.rfind(".spv.");
+    const bool names_entry =
+        !module.ends_with(".spv") && extension != std::string::npos && extension > folder_of(module).size();
+    return names_entry && stamp_of(module).kind == FileKind::missing ? module.substr(0, extension + 4) : module;
+}
+
+Result<Sidecar> verified_sidecar(const std::string& path) {
+    const auto module = read_file(module_path_for(path), max_document_bytes);
+    if (!module) return module.error();
+    const std::string sidecar_path = sidecar_path_for(path);
+    const auto json = read_file(sidecar_path, max_document_bytes);
+    if (!json) return json.error();
+    auto sidecar = parse_sidecar(json->bytes, std::as_bytes(std::span(module->bytes)), sidecar_path);
+    if (!sidecar) return sidecar.error().diagnostic;
+    return std::move(*sidecar);
+}
+
+ExitStatus conclude(const std::vector<Diagnostic>& errors, const std::string& summary, Console& console) {
+    for (const Diagnostic& error : errors) console.diagnose(error);
+    console.summarize(concat(summary, errors.empty() ? "" : ", " + counted(errors.size(), "error")), errors.empty());
+    return errors.empty() ? success : failure;
+}
+
+/// The chosen entry point gets the module's own sidecar, and each other one a sidecar with its name.
+Result<std::size_t> reflect_module(const std::string& path, const ReflectCommand& command) {
+    if (!command.force) {
+        const auto existing = verified_sidecar(path);
+        if (existing && (command.entry.empty() || existing->reflection.entry_point == command.entry))
+            return std::size_t{0};
+    }
+    const auto module = read_file(path, max_document_bytes);
+    if (!module) return module.error();
+    auto sidecars = reflect_foreign(module->bytes, command.validate);
+    if (!sidecars) return Diagnostic{path, 0, sidecars.error().message};
+
+    std::vector<std::string> names;
+    for (const Sidecar& sidecar : *sidecars) names.push_back(sidecar.reflection.entry_point);
+    const auto chosen = command.entry.empty() ? names.begin() : std::find(names.begin(), names.end(), command.entry);
+    if (chosen == names.end())
+        return Diagnostic{path, 0, concat("no such entry point; the module has: ", join(names, ", "))};
+    const auto write = [&](const std::string& infix, const Sidecar& sidecar) {
+        return update_file(concat(path, infix, sidecar_suffix), to_json(sidecar));
+    };
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (&names[i] == &*chosen) continue;
+        const bool is_shared = std::count(names.begin(), names.end(), names[i]) > 1;
+        const std::string infix =
+            permutation_suffix(concat(names[i], is_shared ? concat('.', (*sidecars)[i].reflection.stage) : ""), {});
+        if (MaybeError error = write(infix, (*sidecars)[i])) return *error;
+    }
+    // Last, since its presence stands for the others.
+    if (MaybeError error = write("", (*sidecars)[static_cast<std::size_t>(chosen - names.begin())])) return *error;
+    return names.size();
+}
+
+MaybeError verify_program(const std::string& path) {
+    const auto program = load_program(path);
+    if (!program) return program.error().diagnostic;
+    for (const ProgramModule& module : program->modules) {
+        const std::string file = absolute_path(module.file, folder_of(path));
+        const auto sidecar = load_sidecar(sidecar_path_for(file));
+        if (!sidecar) return Diagnostic{path, 0, concat("its stage ", file, " has no sidecar that verifies")};
+        if (sidecar->reflection.entry_point == module.entry_point && sidecar->reflection.stage == module.stage &&
+            sidecar->stable_hash != module.stable_hash) {
+            return Diagnostic{path, 0, concat("stale: the interface of ", file, " changed since it was linked")};
+        }
+    }
+    return std::nullopt;
+}
+
+MaybeError verify_file(const std::string& path) {
+    if (path.ends_with(permutations_suffix)) {
+        const auto index = load_permutations(path);
+        return index ? MaybeError{} : index.error().diagnostic;
+    }
+    if (path.ends_with(".json") && !path.ends_with(sidecar_suffix)) return verify_program(path);
+    const auto sidecar = verified_sidecar(path);
+    return sidecar ? MaybeError{} : sidecar.error();
+}
+
+}  // namespace
+
+std::string sidecar_path_for(const std::string& path) {
+    return path.ends_with(".json") ? path : concat(path, sidecar_suffix);
+}
+
+ExitStatus run(const LinkCommand& command, Console& console) {
+    if (command.output.ends_with(".spv") || command.output.ends_with(sidecar_suffix) || stage_of_file(command.output) ||
+        file_name_of(command.output) == default_manifest_name) {
+        console.diagnose(
+            {command.output, 0,
+             concat("a program must not overwrite a source, manifest or stage; name it NAME", program_suffix)});
+        return bad_usage;
+    }
+    std::vector<Diagnostic> errors;
+    std::deque<Sidecar> sidecars;
+    std::vector<LinkInput> inputs;
+    bool needs_vulkan_1_3 = false;
+    for (const std::string& path : command.stages) {
+        auto sidecar = verified_sidecar(path);
+        if (!sidecar) {
+            errors.push_back(sidecar.error());
+            continue;
+        }
+        needs_vulkan_1_3 = needs_vulkan_1_3 || sidecar->usage.spirv_version >= "1.6";
+        inputs.push_back({&sidecars.emplace_back(std::move(*sidecar)).reflection,
+                          relative_path(module_path_for(path), folder_of(command.output)), path});
+    }
+    const LinkOptions options{command.target_env ? *command.target_env >= TargetEnv::vulkan_1_3 : needs_vulkan_1_3};
+    const auto program = errors.empty() ? link(inputs, options) : errors;
+    if (!program) return conclude(program.error(), "not linked", console);
+    if (const MaybeError error = update_file(command.output, to_json(*program)))
+        return conclude({*error}, "not linked", console);
+    for (const Diagnostic& warning : capacity_warnings(*program, command.output)) console.diagnose(warning);
+    return conclude({}, concat("linked ", counted(inputs.size(), "stage"), " into ", command.output), console);
+}
+
+ExitStatus run(const ReflectCommand& command, Console& console) {
+    std::vector<Result<std::size_t>> results(command.modules.size(), std::size_t{0});
+    parallel_for(results.size(), usable_cores(),
+                 [&](std::size_t i) { results[i] = reflect_module(command.modules[i], command); });
+    std::vector<Diagnostic> errors;
+    std::size_t written = 0;
+    std::size_t kept = 0;
+    for (const Result<std::size_t>& result : results) {
+        if (!result) {
+            errors.push_back(result.error());
+        } else {
+            written += *result;
+            kept += *result == 0 ? 1U : 0U;
+        }
+    }
+    return conclude(errors,
+                    concat(counted(written, "sidecar"), " written",
+                           kept == 0 ? "" : concat(", ", kept, " kept (--force replaces)")),
+                    console);
+}
+
+ExitStatus run(const VerifyCommand& command, Console& console) {
+    std::vector<Diagnostic> errors;
+    std::set<std::string> unique;  // A module and its sidecar count once.
+    for (const std::string& path : command.paths) {
+        if (stamp_of(path).kind != FileKind::folder) {
+            unique.insert(sidecar_path_for(path));
+            continue;
+        }
+        const auto tree = walk_folder(path, [](const std::string& file, bool is_folder) {
+            return is_folder || file.ends_with(".spv") || file.ends_with(sidecar_suffix) ||
+                   file.ends_with(program_suffix) || file.ends_with(permutations_suffix);
+        });
+        if (!tree || tree->files.empty()) {
+            errors.push_back(tree ? Diagnostic{path, 0, "there is nothing to verify in this folder"} : tree.error());
+            continue;
+        }
+        for (const std::string& file : tree->files) unique.insert(sidecar_path_for(file));
+    }
+    const std::vector<std::string> files(unique.begin(), unique.end());
+    std::vector<MaybeError> results(files.size());
+    parallel_for(files.size(), usable_cores(), [&](std::size_t i) { results[i] = verify_file(files[i]); });
+    for (const MaybeError& error : results) {
+        if (error) errors.push_back(*error);
+    }
+    return conclude(errors, concat(std::count(results.begin(), results.end(), std::nullopt), " verified"), console);
+}
+
+}  // namespace shaderc_cook
