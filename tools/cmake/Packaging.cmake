@@ -1,0 +1,42 @@
+# Install rules, the CMake package and CPack. The installed tree can be moved.
+include(CMakePackageConfigHelpers)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/shaderc-cook)
+foreach(part runtime vulkan cli)
+  if(TARGET shaderc_cook_${part})
+    install(TARGETS shaderc_cook_${part} EXPORT shaderc_cook_${part})
+    install(EXPORT shaderc_cook_${part} FILE ${part}-targets.cmake NAMESPACE shaderc_cook:: DESTINATION ${package_dir})
+  endif()
+endforeach()
+
+if(TARGET shaderc_cook_cli)
+  # A glslang from the Vulkan SDK or conda is a shared library outside the loader's path.
+  set_target_properties(shaderc_cook_cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(FILES docs/shaderc-cook.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
+
+install(DIRECTORY include/shaderc_cook TYPE INCLUDE)
+install(DIRECTORY docs/schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/shaderc-cook)
+install(DIRECTORY docs TYPE DOC FILES_MATCHING PATTERN "*.md" PATTERN schemas EXCLUDE)
+install(FILES README.md CHANGELOG.md TYPE DOC)
+
+configure_package_config_file(tools/cmake/shaderc-cook-config.cmake.in ${PROJECT_BINARY_DIR}/package/shaderc-cook-config.cmake
+                              INSTALL_DESTINATION ${package_dir})
+# Independent of the architecture, so that a cross-compiling project can find the host's tool.
+write_basic_package_version_file(${PROJECT_BINARY_DIR}/package/shaderc-cook-config-version.cmake
+                                 COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_dir})
+install(FILES tools/cmake/ShadercCook.cmake DESTINATION ${package_dir})
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ DEB)
+  set(CPACK_PACKAGE_CONTACT "The shaderc-cook maintainers")
+  set(CPACK_PACKAGE_VENDOR shaderc-cook)
+  set(CPACK_PACKAGE_DESCRIPTION "Includes the runtime and Vulkan libraries, and the shaderc_cook() CMake function.")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake (>= 3.25), libvulkan-dev")
+  include(CPack)
+endif()
