@@ -333,7 +333,6 @@ void declare_reflect(Parser& parser, ReflectCommand& command) {
     parser.value("--entry", "NAME", "The entry point for X.spv.reflection.json; default the first",
                  [&](const std::string& name) { command.entry = name; });
     parser.flag("--force", command.force, "Replace sidecars that verify too");
-    parser.turn_off("--no-validate", command.validate, "Skip SPIRV-Tools' validation");
 }
 
 void declare_cache(Parser& parser, CacheCommand& command) {

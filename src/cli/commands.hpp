@@ -28,7 +28,6 @@ struct ReflectCommand {
     std::vector<std::string> modules{};
     std::string entry{};
     bool force = false;
-    bool validate = true;
 };
 
 struct VerifyCommand {

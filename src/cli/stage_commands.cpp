@@ -2,8 +2,8 @@
 #include <set>
 
 #include "cli/commands.hpp"
-#include "compiler/reflect.hpp"
 #include "cook/derived.hpp"
+#include "cook/foreign_reflector.hpp"
 #include "cook/naming.hpp"
 #include "cook/sources.hpp"
 #include "platform/folders.hpp"
@@ -42,16 +42,15 @@ ExitStatus conclude(const std::vector<Diagnostic>& errors, const std::string& su
 }
 
 /// The chosen entry point gets the module's own sidecar, and each other one a sidecar with its name.
-Result<std::size_t> reflect_module(const std::string& path, const ReflectCommand& command) {
+Result<std::size_t> reflect_module(const std::string& path, const ReflectCommand& command,
+                                   ForeignReflector& reflector) {
     if (!command.force) {
         const auto existing = verified_sidecar(path);
         if (existing && (command.entry.empty() || existing->reflection.entry_point == command.entry))
             return std::size_t{0};
     }
-    const auto module = read_file(path, max_document_bytes);
-    if (!module) return module.error();
-    auto sidecars = reflect_foreign(module->bytes, command.validate);
-    if (!sidecars) return Diagnostic{path, 0, sidecars.error().message};
+    const auto sidecars = reflector.reflect(path);
+    if (!sidecars) return sidecars.error();
 
     std::vector<std::string> names;
     for (const Sidecar& sidecar : *sidecars) names.push_back(sidecar.reflection.entry_point);
@@ -136,13 +135,12 @@ ExitStatus run(const LinkCommand& command, Console& console) {
 }
 
 ExitStatus run(const ReflectCommand& command, Console& console) {
-    std::vector<Result<std::size_t>> results(command.modules.size(), std::size_t{0});
-    parallel_for(results.size(), usable_cores(),
-                 [&](std::size_t i) { results[i] = reflect_module(command.modules[i], command); });
+    ForeignReflector reflector;
     std::vector<Diagnostic> errors;
     std::size_t written = 0;
     std::size_t kept = 0;
-    for (const Result<std::size_t>& result : results) {
+    for (const std::string& path : command.modules) {
+        const Result<std::size_t> result = reflect_module(path, command, reflector);
         if (!result) {
             errors.push_back(result.error());
         } else {

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include <spirv_cross.hpp>
@@ -22,7 +23,8 @@ inline constexpr std::size_t max_reflected_members = 250'000;
 /// Opens the parts of SPIRV-Cross that it keeps for its own back ends.
 class ParsedModule : public spirv_cross::Compiler {
 public:
-    explicit ParsedModule(const Words& module) : Compiler(module.data(), module.size()) {}
+    /// `module` must outlive this.
+    explicit ParsedModule(const Words& module);
 
     using Compiler::get;
     using Compiler::get_entry_point;
@@ -31,7 +33,7 @@ public:
     [[nodiscard]] const spirv_cross::ParsedIR& parsed() const { return ir; }
 
     /// Empty in a stripped module; never one of SPIRV-Cross's made-up names.
-    [[nodiscard]] std::string name_of_id(SpirvId id) const { return checked_name(get_name(id)); }
+    [[nodiscard]] std::string name_of_id(SpirvId id) const;
     [[nodiscard]] std::string name_of_member(SpirvId type, std::uint32_t index) const {
         return checked_name(get_member_name(type, index));
     }
@@ -42,7 +44,10 @@ public:
         return !type.array.empty() && type.array.size() > get_type(type.parent_type).array.size();
     }
 
-    static std::string checked_name(const std::string& name);
+    static std::string checked_name(std::string_view name);
+
+private:
+    std::unordered_map<SpirvId, std::string_view> names_;
 };
 
 /// An integer that specialization constants may set.

@@ -208,7 +208,7 @@ Requirements requirements_of(const Words& module) {
         if (instruction.opcode == spv::OpCapability && words.size() == 2) {
             add_unique(needs.usage.capabilities, capability_name(words[1]));
         } else if (instruction.opcode == spv::OpExtension) {
-            add_unique(needs.usage.extensions, ParsedModule::checked_name(std::string(instruction.string_at(1))));
+            add_unique(needs.usage.extensions, ParsedModule::checked_name(instruction.string_at(1)));
         } else if (instruction.opcode == spv::OpDecorate && words.size() == 4) {
             if (words[2] == spv::DecorationDescriptorSet) slots[words[1]].first = words[3];
             if (words[2] == spv::DecorationBinding) slots[words[1]].second = words[3];
@@ -240,8 +240,8 @@ std::vector<ReflectedEntry> reflect(const Words& module) {
         }
         return entries;
     } catch (const spirv_cross::CompilerError& error) {
-        throw ModuleError(
-            concat("SPIRV-Cross cannot read the module (", error.what(), "); --no-reflect cooks it without a sidecar"));
+        throw ModuleError(concat("SPIRV-Cross cannot read the module (", error.what(),
+                                 "); a cook with --no-reflect writes it without a sidecar"));
     }
 }
 
@@ -258,10 +258,10 @@ Sidecar sidecar_for(ReflectedEntry entry, const Words& shipped) {
     return make_sidecar(std::move(entry.reflection), std::move(needs.usage), std::as_bytes(std::span(shipped)));
 }
 
-Result<std::vector<Sidecar>> reflect_foreign(std::string_view bytes, bool validate) {
+Result<std::vector<Sidecar>> reflect_foreign(std::string_view bytes) {
     try {
         const Words module = words_of(bytes);
-        if (validate) validate_foreign(module);
+
         std::vector<Sidecar> sidecars;
         for (ReflectedEntry& entry : reflect(module)) {
             Usage usage = requirements_of(module).usage;

@@ -22,6 +22,7 @@ std::vector<ReflectedEntry> reflect(const Words& module);
 Sidecar sidecar_for(ReflectedEntry entry, const Words& shipped);
 
 /// A sidecar for each entry point of a module that another compiler made. Errors have no `file`.
-Result<std::vector<Sidecar>> reflect_foreign(std::string_view bytes, bool validate);
+/// The module is not validated, since it may be newer than our validator, and a damaged one can crash SPIRV-Cross.
+Result<std::vector<Sidecar>> reflect_foreign(std::string_view bytes);
 
 }  // namespace shaderc_cook

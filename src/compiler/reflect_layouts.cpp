@@ -5,7 +5,6 @@
 #include "compiler/parsed_module.hpp"
 #include "runtime/bindings.hpp"
 #include "runtime/members.hpp"
-#include "runtime/text.hpp"
 #include "shaderc_cook/stable_hash.hpp"
 
 namespace shaderc_cook {
@@ -66,11 +65,6 @@ std::uint64_t full_size(const Member& member) {
 }
 
 }  // namespace
-
-std::string ParsedModule::checked_name(const std::string& name) {
-    if (!is_utf8(name)) throw ModuleError("the module holds a name that is not UTF-8");
-    return name;
-}
 
 Access access_of(const spirv_cross::Bitset& decorations) {
     return (decorations.get(spv::DecorationNonReadable) ? Access::none : Access::read_only) |

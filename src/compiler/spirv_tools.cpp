@@ -33,12 +33,15 @@ spvtools::MessageConsumer first_error_into(std::string& error) {
     };
 }
 
-void validate_in(spv_target_env environment, const Words& module, spvtools::ValidatorOptions options) {
+}  // namespace
+
+void validate(const Words& module, const CompileOptions& target) {
+    spvtools::ValidatorOptions options;
     options.SetScalarBlockLayout(true);
     options.SetWorkgroupScalarBlockLayout(true);
     options.SetAllowLocalSizeId(true);
     options.SetFriendlyNames(false);  // They serve only the message, and cost a pass over the module.
-    spvtools::SpirvTools tools(environment);
+    spvtools::SpirvTools tools(environment_for(target));
     if (tools.Validate(module.data(), module.size(), options)) return;
     std::string error;
     tools.SetMessageConsumer(first_error_into(error));
@@ -46,12 +49,6 @@ void validate_in(spv_target_env environment, const Words& module, spvtools::Vali
     tools.Validate(module.data(), module.size(), options);
     throw ModuleError(concat("the module is not valid SPIR-V (--no-validate skips this check): ", error));
 }
-
-}  // namespace
-
-void validate(const Words& module, const CompileOptions& options) { validate_in(environment_for(options), module, {}); }
-
-void validate_foreign(const Words& module) { validate_in(SPV_ENV_UNIVERSAL_1_6, module, {}); }
 
 Words optimize(const Words& module, const CompileOptions& options) {
     spvtools::Optimizer optimizer(environment_for(options));

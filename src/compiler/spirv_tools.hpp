@@ -9,10 +9,7 @@
 namespace shaderc_cook {
 
 /// Under the target's rules, allowing whatever a device feature makes legal.
-void validate(const Words& module, const CompileOptions& options);
-
-/// Under SPIR-V's own rules alone, for a module whose target is unknown.
-void validate_foreign(const Words& module);
+void validate(const Words& module, const CompileOptions& target);
 
 Words optimize(const Words& module, const CompileOptions& options);
 
