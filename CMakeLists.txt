@@ -16,6 +16,13 @@ include(GNUInstallDirs)
 include(tools/cmake/BuildSettings.cmake)
 include(tools/cmake/ShadercCook.cmake)
 
+if(SHADERC_COOK_BUILD_TOOL)
+  if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    message(FATAL_ERROR "The shaderc-cook tool builds on Linux only. SHADERC_COOK_BUILD_TOOL=OFF builds the libraries.")
+  endif()
+  include(tools/cmake/ToolDependencies.cmake)
+endif()
+
 add_subdirectory(src)
 
 if(SHADERC_COOK_BUILD_TESTS AND SHADERC_COOK_BUILD_TOOL)

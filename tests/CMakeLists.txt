@@ -1,0 +1,53 @@
+find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
+include(GoogleTest)
+
+add_library(shaderc_cook_test_support STATIC support/sandbox.cpp)
+shaderc_cook_own_target(shaderc_cook_test_support)
+target_include_directories(shaderc_cook_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(shaderc_cook_test_support PUBLIC SHADERC_COOK_TOOL="$<TARGET_FILE:shaderc_cook_cli>"
+                                                            SHADERC_COOK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(shaderc_cook_test_support PUBLIC shaderc_cook_runtime)
+
+function(shaderc_cook_test name)
+  add_executable(${name} ${ARGN})
+  shaderc_cook_own_target(${name})
+  target_link_libraries(${name} PRIVATE shaderc_cook_test_support GTest::gmock_main)
+  # Tests spend their time in other processes, and compile in half the time unoptimized.
+  target_compile_options(${name} PRIVATE -O0)
+  add_dependencies(${name} shaderc_cook_cli)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600 LABELS ${name})
+endfunction()
+
+add_subdirectory(vulkan)
+
+shaderc_cook_test(runtime_tests
+  fuzz/parsers.cpp fuzz/seeded_test.cpp runtime/hash_test.cpp runtime/link_test.cpp runtime/sidecar_test.cpp)
+target_link_libraries(runtime_tests PRIVATE shaderc_cook_cook)
+
+shaderc_cook_test(tool_tests
+  cli/commands_test.cpp cli/options_test.cpp codegen/generated_test.cpp codegen/layout_property_test.cpp
+  compiler/limits_test.cpp compiler/reflection_test.cpp compiler/text_test.cpp cook/cache_test.cpp
+  cook/check_test.cpp cook/freshness_test.cpp cook/manifest_test.cpp cook/mishaps_test.cpp cook/model_test.cpp
+  cook/programs_test.cpp cook/watch_test.cpp)
+target_link_libraries(tool_tests PRIVATE shaderc_cook_compiler shaderc_cook_test_gpu)
+
+shaderc_cook_test(integration_tests cmake/benchmark_test.cpp cmake/function_test.cpp cmake/recipes_test.cpp)
+target_compile_definitions(integration_tests PRIVATE SHADERC_COOK_BENCHMARK="$<TARGET_FILE:shaderc-cook-benchmark>")
+add_dependencies(integration_tests shaderc-cook-benchmark)
+
+option(SHADERC_COOK_FUZZ "Build the libFuzzer target; needs clang and -fsanitize=fuzzer-no-link in the flags" OFF)
+add_library(parsers_fuzzer_entry OBJECT fuzz/entry.cpp)
+shaderc_cook_own_target(parsers_fuzzer_entry)
+if(SHADERC_COOK_FUZZ)
+  add_executable(parsers_fuzzer fuzz/parsers.cpp)
+  shaderc_cook_own_target(parsers_fuzzer)
+  target_link_libraries(parsers_fuzzer PRIVATE parsers_fuzzer_entry shaderc_cook_cook -fsanitize=fuzzer)
+endif()
+
+# The example application, built here too so that warnings and clang-tidy reach it.
+shaderc_cook(example_shaders SOURCES consumer/shaders HEADER shaders.hpp NAMESPACE shaders)
+add_executable(example consumer/main.cpp)
+shaderc_cook_own_target(example)
+target_link_libraries(example PRIVATE example_shaders shaderc_cook::runtime)
+add_test(NAME example COMMAND example $<TARGET_GENEX_EVAL:example_shaders,$<TARGET_PROPERTY:example_shaders,SHADERC_COOK_OUTPUT_DIR>>)

@@ -114,9 +114,24 @@ private:
             if (neediest == nullptr || need > greatest_need)
                 std::tie(neediest, greatest_need) = std::pair(&entry.first, need);
         }
-        if (neediest == nullptr) return;
+        if (neediest == nullptr || copy_warm_worker(worker, *neediest)) return;
         if (const MaybeError error = send(worker, {*neediest, {}}, {.warm_up = *neediest}))
             fail_next_of(*neediest, error->message);
+    }
+
+    /// Forking a warm worker takes a fiftieth of the time that warming up does, if it is not in a long stage. The copy
+    /// replaces `idle`, unless what that is warm for will be wanted in a later batch.
+    bool copy_warm_worker(Worker& idle, const std::string& version) {
+        if ((pool_.is_kept_warm_ && idle.process) || has_copy_failed_) return false;
+        for (const Worker& original : pool_.workers_) {
+            if (!original.is_quick || original.busy_for > 10ms || !original.versions.contains(version)) continue;
+            auto process = original.process->copy();
+            if (!process) return false;
+            if (idle.process) pool_.dying_.emplace_back(std::move(*idle.process)).kill();
+            idle = {std::move(*process), original.versions, {{version, {}, true}}};
+            return true;
+        }
+        return false;
     }
 
     void collect() {
@@ -175,6 +190,10 @@ private:
         const Assignment failed = std::move(worker.assignments.front());
         worker.assignments.pop_front();
         retire(worker);
+        if (failed.is_copying) {  // No stage is at fault, and warming up is still possible.
+            has_copy_failed_ = true;
+            return;
+        }
         failed.task ? report(*failed.task, Diagnostic{.message = message}) : fail_next_of(failed.version, message);
     }
 
@@ -202,6 +221,7 @@ private:
     std::map<std::string, Queue> queues_;
     std::size_t unfinished_;
     bool has_warm_worker_ = false;
+    bool has_copy_failed_ = false;
     const Clock::time_point started_ = Clock::now();
     Clock::time_point last_tick_ = started_;
 };
@@ -216,6 +236,8 @@ void WorkerPool::run(Batch batch) {
 }
 
 void WorkerPool::warm_up(const std::set<std::string>& versions) {
+    is_kept_warm_ = true;
+    dying_.clear();
     for (const std::string& version : versions) {
         const auto is_warm = [&](const Worker& worker) { return worker.versions.contains(version); };
         if (std::none_of(workers_.begin(), workers_.end(), is_warm))

@@ -2,6 +2,7 @@
 //
 // glslang spends as long building its tables for one `#version` as on fifty small stages, under a process-wide lock.
 // Processes build theirs side by side, each only for the versions that it takes on, and one can die alone.
+// A worker that runs out of stages is replaced by a fork of one that is warm for the rest.
 #pragma once
 
 #include <chrono>
@@ -63,7 +64,7 @@ public:
 
     void run(Batch batch);
 
-    /// Has a worker get ready for these versions in the background.
+    /// Has a worker get ready for these versions in the background, and keeps workers warm from then on.
     void warm_up(const std::set<std::string>& versions);
 
     /// Lets the processes start dying while the caller finishes up. The pool can still be used.
@@ -75,6 +76,7 @@ private:
     struct Assignment {
         std::string version;
         std::optional<Task> task;  ///< Absent for a warm-up.
+        bool is_copying = false;   ///< Waiting to be forked from a warm worker instead.
     };
 
     struct Worker {
@@ -93,6 +95,7 @@ private:
     std::vector<WorkerProcess> dying_;
     Limits limits_;
     std::uint64_t batches_ = 0;
+    bool is_kept_warm_ = false;
 };
 
 }  // namespace shaderc_cook

@@ -10,9 +10,11 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -26,6 +28,38 @@ enum WorkerExit : int { parent_gone = 70, no_stack, stack_overflow, out_of_memor
 struct MessageHeader {
     std::uint64_t size;
     std::uint64_t peak_memory;
+    std::int64_t process;
+};
+
+/// In place of a size: a byte follows that carries the socket for a copy of the worker.
+constexpr std::uint64_t copy_order = ~std::uint64_t{0};
+
+/// One byte with a descriptor attached.
+class DescriptorMessage {
+public:
+    static bool send(const Descriptor& socket, const Descriptor& attached) {
+        DescriptorMessage message;
+        cmsghdr* header = CMSG_FIRSTHDR(&message.message_);
+        *header = {CMSG_LEN(sizeof(int)), SOL_SOCKET, SCM_RIGHTS};
+        const int number = attached.number();
+        std::memcpy(CMSG_DATA(header), &number, sizeof number);
+        return ::sendmsg(socket.number(), &message.message_, 0) == 1;
+    }
+
+    static Descriptor receive(const Descriptor& socket) {
+        DescriptorMessage message;
+        int number = -1;
+        const cmsghdr* header =
+            ::recvmsg(socket.number(), &message.message_, 0) == 1 ? CMSG_FIRSTHDR(&message.message_) : nullptr;
+        if (header != nullptr) std::memcpy(&number, CMSG_DATA(header), sizeof number);
+        return Descriptor(number);
+    }
+
+private:
+    char byte_ = 0;
+    iovec data_{&byte_, 1};
+    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control_{};
+    msghdr message_{nullptr, 0, &data_, 1, control_.data(), control_.size(), 0};
 };
 
 bool read_exactly(const Descriptor& socket, void* data, std::size_t size) {
@@ -37,17 +71,21 @@ bool read_exactly(const Descriptor& socket, void* data, std::size_t size) {
     return true;
 }
 
-bool send_message(const Descriptor& socket, std::string_view bytes, std::uint64_t peak_memory) {
-    const MessageHeader header{bytes.size(), peak_memory};
+bool send_message(const Descriptor& socket, const MessageHeader& header, std::string_view bytes = {}) {
     return socket.write_all(concat(std::string_view(reinterpret_cast<const char*>(&header), sizeof header), bytes));
 }
 
-std::optional<WorkerProcess::Reply> receive_message(const Descriptor& socket) {
-    MessageHeader header{};
-    if (!read_exactly(socket, &header, sizeof header)) return std::nullopt;
+std::optional<std::string> read_body(const Descriptor& socket, const MessageHeader& header) {
     std::string bytes(header.size, '\0');
     if (!read_exactly(socket, bytes.data(), bytes.size())) return std::nullopt;
-    return WorkerProcess::Reply{std::move(bytes), header.peak_memory};
+    return bytes;
+}
+
+Result<std::pair<Descriptor, Descriptor>> connected_pair() {
+    std::array<int, 2> ends{};
+    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+        return system_error("", "start a compiler");
+    return std::pair(Descriptor(ends[0]), Descriptor(ends[1]));
 }
 
 std::uint64_t resident_bytes(int process) {
@@ -73,12 +111,43 @@ void on_fault(int /*signal*/, siginfo_t* fault, void* /*context*/) {
 
 struct Service {
     const WorkerProcess::Handler& handler;
-    const Descriptor& socket;
+    Descriptor socket;
+    int parent;
     std::uint64_t inherited_memory;
+
+    void die_with_parent() const {
+        ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (::getppid() != parent) ::_exit(parent_gone);
+    }
+
+    [[nodiscard]] bool reply(std::string_view bytes) const {
+        rusage usage{};
+        ::getrusage(RUSAGE_SELF, &usage);
+        const std::uint64_t peak = static_cast<std::uint64_t>(usage.ru_maxrss) * 1024;
+        return send_message(socket, {bytes.size(), beyond(peak, inherited_memory), ::getpid()}, bytes);
+    }
+
+    /// Returns in both processes. Only the raw system call can make a sibling, and it is safe here because the one
+    /// other thread is asleep and holds no lock.
+    bool copy_self() {
+        Descriptor other = DescriptorMessage::receive(socket);
+        if (!other || ::syscall(SYS_clone, CLONE_PARENT | SIGCHLD, 0, 0, 0, 0) != 0) return true;
+        die_with_parent();
+        socket = std::move(other);
+        return reply({});
+    }
+
+    bool answer_next() {
+        MessageHeader header{};
+        if (!read_exactly(socket, &header, sizeof header)) return false;
+        if (header.size == copy_order) return copy_self();
+        const auto request = read_body(socket, header);
+        return request && reply(handler(*request));
+    }
 };
 
 void* serve(void* argument) {
-    const Service& service = *static_cast<Service*>(argument);
+    Service& service = *static_cast<Service*>(argument);
     std::vector<std::uintptr_t> signal_stack(16384, reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)));
     const stack_t alternate{signal_stack.data(), 0, signal_stack.size() * sizeof(std::uintptr_t)};
     ::sigaltstack(&alternate, nullptr);
@@ -88,19 +157,13 @@ void* serve(void* argument) {
     ::sigaction(SIGSEGV, &action, nullptr);
     std::set_new_handler([] { ::_exit(out_of_memory); });
 
-    while (const auto request = receive_message(service.socket)) {
-        const std::string reply = service.handler(request->bytes);
-        rusage usage{};
-        ::getrusage(RUSAGE_SELF, &usage);
-        const std::uint64_t peak = static_cast<std::uint64_t>(usage.ru_maxrss) * 1024;
-        if (!send_message(service.socket, reply, beyond(peak, service.inherited_memory))) break;
+    while (service.answer_next()) {
     }
     ::_exit(parent_gone);
 }
 
-[[noreturn]] void become_worker(Service service, int parent) {
-    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (::getppid() != parent) ::_exit(parent_gone);
+[[noreturn]] void become_worker(Service service) {
+    service.die_with_parent();
     const rlimit no_core_file{0, 0};
     ::setrlimit(RLIMIT_CORE, &no_core_file);
     ::dup2(STDERR_FILENO, STDOUT_FILENO);  // Standard output may be carrying a report.
@@ -123,20 +186,25 @@ int collect(int process) {
 }  // namespace
 
 Result<WorkerProcess> WorkerProcess::start(const Handler& handler) {
-    std::array<int, 2> ends{};
-    if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-        return system_error("", "start a compiler");
-    Descriptor parent_end(ends[0]);
-    const Descriptor child_end(ends[1]);
+    auto ends = connected_pair();
+    if (!ends) return ends.error();
     const int parent = ::getpid();
     const std::uint64_t inherited_memory = resident_bytes(parent);
     const int id = ::fork();
     if (id < 0) return system_error("", "start a compiler");
     if (id == 0) {
-        parent_end.close();
-        become_worker({handler, child_end, inherited_memory}, parent);
+        ends->first.close();
+        become_worker({handler, std::move(ends->second), parent, inherited_memory});
     }
-    return WorkerProcess(id, std::move(parent_end), inherited_memory);
+    return WorkerProcess(id, std::move(ends->first), inherited_memory);
+}
+
+Result<WorkerProcess> WorkerProcess::copy() const {
+    auto ends = connected_pair();
+    if (!ends) return ends.error();
+    if (!send_message(socket_, {copy_order, 0, 0}) || !DescriptorMessage::send(socket_, ends->second))
+        return system_error("", "start a compiler");
+    return WorkerProcess(0, std::move(ends->first), inherited_memory_);
 }
 
 WorkerProcess::WorkerProcess(WorkerProcess&& other) noexcept
@@ -154,9 +222,15 @@ WorkerProcess::~WorkerProcess() {
     if (id_ != 0) collect(id_);
 }
 
-void WorkerProcess::send(std::string_view request) const { send_message(socket_, request, 0); }
+void WorkerProcess::send(std::string_view request) const { send_message(socket_, {request.size(), 0, 0}, request); }
 
-std::optional<WorkerProcess::Reply> WorkerProcess::receive() const { return receive_message(socket_); }
+std::optional<WorkerProcess::Reply> WorkerProcess::receive() {
+    MessageHeader header{};
+    auto bytes = read_exactly(socket_, &header, sizeof header) ? read_body(socket_, header) : std::nullopt;
+    if (!bytes) return std::nullopt;
+    id_ = static_cast<int>(header.process);
+    return Reply{std::move(*bytes), header.peak_memory};
+}
 
 std::uint64_t WorkerProcess::memory_in_use() const { return beyond(resident_bytes(id_), inherited_memory_); }
 
@@ -165,6 +239,7 @@ void WorkerProcess::kill() const {
 }
 
 std::string WorkerProcess::cause_of_death() {
+    if (id_ == 0) return "could not be started";
     const int status = collect(std::exchange(id_, 0));
     if (WIFSIGNALED(status)) {
         if (WTERMSIG(status) == SIGKILL) return "was killed, perhaps because the system ran out of memory";

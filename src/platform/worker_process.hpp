@@ -23,6 +23,11 @@ public:
     /// Forks; no other thread may be running. The child answers requests in order, and dies with its parent.
     static Result<WorkerProcess> start(const Handler& handler);
 
+    /// Has the worker fork itself, once it has answered what it was sent. The copy starts with all that the original
+    /// has
+    /// built up. It is this process's child too, and its first reply is an empty one that says it is ready.
+    [[nodiscard]] Result<WorkerProcess> copy() const;
+
     WorkerProcess(WorkerProcess&& other) noexcept;
     WorkerProcess& operator=(WorkerProcess&& other) noexcept;
     WorkerProcess(const WorkerProcess&) = delete;
@@ -34,11 +39,12 @@ public:
 
     struct Reply {
         std::string bytes;
+
         std::uint64_t peak_memory;  ///< The most that the worker has held so far, as `memory_in_use` counts it.
     };
 
     /// Waits for the next reply. Empty if the worker died.
-    [[nodiscard]] std::optional<Reply> receive() const;
+    [[nodiscard]] std::optional<Reply> receive();
 
     /// Resident bytes beyond those it inherited.
     [[nodiscard]] std::uint64_t memory_in_use() const;
@@ -57,7 +63,7 @@ private:
     WorkerProcess(int id, Descriptor socket, std::uint64_t inherited_memory)
         : id_(id), socket_(std::move(socket)), inherited_memory_(inherited_memory) {}
 
-    int id_;
+    int id_;  ///< 0 for a copy that has not answered yet, and after collecting.
     Descriptor socket_;
     std::uint64_t inherited_memory_;
 };

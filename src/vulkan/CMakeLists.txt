@@ -1,13 +1,4 @@
-if(NOT TARGET Vulkan::Headers)
-  find_package(Vulkan QUIET)
-endif()
-
-# FindVulkan defines its targets only when it finds the loader too, which this library does not need.
-if(NOT TARGET Vulkan::Headers AND Vulkan_INCLUDE_DIR)
-  add_library(Vulkan::Headers INTERFACE IMPORTED)
-  target_include_directories(Vulkan::Headers INTERFACE ${Vulkan_INCLUDE_DIR})
-endif()
-
+include(${PROJECT_SOURCE_DIR}/tools/cmake/VulkanHeaders.cmake)
 if(NOT TARGET Vulkan::Headers)
   message(STATUS "Vulkan's headers were not found, so shaderc_cook::vulkan is left out")
   return()

@@ -26,7 +26,7 @@ configure_package_config_file(tools/cmake/shaderc-cook-config.cmake.in ${PROJECT
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/package/shaderc-cook-config-version.cmake
                                  COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_dir})
-install(FILES tools/cmake/ShadercCook.cmake DESTINATION ${package_dir})
+install(FILES tools/cmake/ShadercCook.cmake tools/cmake/VulkanHeaders.cmake DESTINATION ${package_dir})
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ DEB)

@@ -1,0 +1,21 @@
+#include "support/expect.hpp"
+
+namespace shaderc_cook::test {
+namespace {
+
+TEST(Benchmark, ComparesOnlyResultsOfOneWorkload) {
+    const Sandbox box;
+    const auto measure = [&](const char* file, const char* seed) {
+        return box.run({SHADERC_COOK_BENCHMARK, "--rows=clean", "--stages=2", "--rounds=0", "--name=nightly", "--save",
+                        file, "--seed", seed});
+    };
+    ASSERT_TRUE(fails_with(measure("a.json", "1"), 0, {}));
+    ASSERT_EQ(measure("b.json", "1").status, 0);
+    ASSERT_EQ(measure("c.json", "2").status, 0);
+    EXPECT_THAT(box.run({SHADERC_COOK_BENCHMARK, "--compare", "a.json", "b.json"}).out, HasSubstr("batched"));
+    EXPECT_TRUE(fails_with(box.run({SHADERC_COOK_BENCHMARK, "--compare", "a.json", "c.json"}), 1,
+                           {"cannot be compared", "seed 1 -> 2", "tree plain: contents"}));
+}
+
+}  // namespace
+}  // namespace shaderc_cook::test

@@ -1,0 +1,113 @@
+#include "support/expect.hpp"
+
+namespace shaderc_cook::test {
+namespace {
+
+class CMakeFunction : public testing::TestWithParam<const char*> {
+protected:
+    void configure(std::string_view body, Arguments more = {}) const {
+        box.write("my project/CMakeLists.txt",
+                  concat("cmake_minimum_required(VERSION 3.25)\nproject(game CXX)\ninclude(\"", source_root.native(),
+                         "/tools/cmake/ShadercCook.cmake\")\n", body));
+        more.insert(more.begin(), {"cmake", "-G", GetParam(), "-Smy project", "-Bmy build", "-DCMAKE_BUILD_TYPE=Debug",
+                                   "-DSHADERC_COOK_EXECUTABLE=" + tool_path});
+        ASSERT_TRUE(fails_with(box.run(more), 0, {}));
+    }
+
+    [[nodiscard]] Finished build() const { return box.run({"cmake", "--build", "my build", "--config", "Debug"}); }
+
+    /// One build must be enough, and a second must rewrite nothing.
+    void build_to_rest() const {
+        ASSERT_TRUE(fails_with(build(), 0, {}));
+        const auto stamps = [&] {
+            return std::tuple(box.stamps("my build/spv"), box.stamps("my build/shaders.cook"),
+                              box.stamps("my build/bin"));
+        };
+        const auto before = stamps();
+        ASSERT_EQ(build().status, 0);
+        EXPECT_EQ(stamps(), before);
+    }
+
+    [[nodiscard]] std::uint32_t size_after_build(const std::string& stage = "a.comp") const {
+        build_to_rest();
+        return load_stage(box / concat("my build/spv/", stage, ".spv"))->sidecar.reflection.workgroup_size.value()[0];
+    }
+
+    Sandbox box;
+    const std::string sized_stage = stage_with("#include \"size.glsl\"\nlayout(local_size_x = SIZE + EXTRA(0, 0)) in;");
+};
+
+TEST_P(CMakeFunction, OneBuildIsEnoughAfterAnyChange) {
+    box.write("my project/shaders/a.comp", sized_stage);
+    box.write("my project/my lib/size.glsl", "#define SIZE 1\n");
+    configure(R"cmake(shaderc_cook(shaders SOURCES shaders INCLUDE_DIRS "my lib" OUTPUT_DIR ${CMAKE_BINARY_DIR}/spv
+        DEFINES "$<$<CONFIG:Debug>:EXTRA(a$<COMMA>b)=${EXTRA}>" "$<$<CONFIG:Release>:SIZE=oops>" "TEXT=$(HOME) #"
+        OPTIMIZE $<IF:$<CONFIG:Debug>,none,performance> DEBUG $<CONFIG:Debug> TARGET_ENV vulkan1.1 INSTALL_DESTINATION share/spv))cmake",
+              {"-DEXTRA=0"});
+    EXPECT_EQ(size_after_build(), 1U);
+    EXPECT_THAT(box.read("my build/spv/a.comp.spv"), HasSubstr("#define SIZE 1"));
+    box.write("my project/my lib/size.glsl", "#define SIZE 2\n");
+    EXPECT_EQ(size_after_build(), 2U);
+    box.write("my project/shaders/new/b.comp", sized_stage);
+    EXPECT_EQ(size_after_build("new/b.comp"), 2U);
+    box.write("my project/shaders/size.glsl", "#define SIZE 3\n");
+    EXPECT_EQ(size_after_build(), 3U);
+    box.remove("my project/shaders/size.glsl");
+    EXPECT_EQ(size_after_build(), 2U);
+    box.remove("my build/spv/a.comp.spv");
+    EXPECT_EQ(size_after_build(), 2U);
+    box.replace("my project/CMakeLists.txt", "${EXTRA}", "10");
+    EXPECT_EQ(size_after_build(), 12U);
+
+    ASSERT_EQ(box.run({"cmake", "--install", "my build", "--config", "Debug", "--prefix", "installed"}).status, 0);
+    EXPECT_EQ(box.snapshot("installed/share/spv"), box.snapshot("my build/spv"));
+
+    box.write("my project/my lib/size.glsl", "\n#error broken\n");
+    const Finished failed = build();
+    EXPECT_NE(failed.status, 0);
+    EXPECT_THAT(failed.out + failed.err, HasSubstr(box.root().native() + "/my project/my lib/size.glsl:2: error:"));
+}
+
+TEST_P(CMakeFunction, LinkingBringsTheHeaderAndTheModules) {
+    box.write("my project/a.comp", compute("1"));
+    box.write("my project/dropped.comp", compute("2"));
+    box.write("my project/ui/b.comp", stage_with("layout(local_size_x = 7) in;"));
+    box.write("my project/ui/shaderc-cook.json", "{}");
+    box.write("my project/main.cpp", R"(#include "gpu.hpp"
+#include "gpu_embedded.hpp"
+#include "ui.hpp"
+int main() { return shaders::embedded::find("a.comp") ? sizeof(shaders::a_comp::Result) + ui::b_comp::workgroup_size[0] : 0; }
+)");
+    configure(R"(shaderc_cook(shaders SOURCES a.comp dropped.comp OUTPUT_DIR spv HEADER gpu.hpp EMBED gpu.cpp)
+                 shaderc_cook(interface MANIFEST ui/shaderc-cook.json HEADER ui.hpp NAMESPACE ui)
+                 add_executable(game main.cpp)
+                 set_target_properties(game PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:bin>)
+                 target_link_libraries(game PRIVATE shaders interface))");
+    build_to_rest();
+    EXPECT_EQ(box.run({box / "my build/bin/game"}).status, 4 + 7);
+    box.replace("my project/a.comp", "int result;", "int result; int more;");
+    box.replace("my project/CMakeLists.txt", " dropped.comp", "");
+    build_to_rest();
+    EXPECT_EQ(box.run({box / "my build/bin/game"}).status, 8 + 7);
+    EXPECT_THAT(names_in(box, "my build/spv", ".spv"), ElementsAre("a.comp.spv"));
+
+    box.replace("my project/a.comp", "= 1", "= 5");
+    EXPECT_THAT(build().out, AllOf(HasSubstr("gpu.cpp.o"), Not(HasSubstr("main.cpp.o"))));
+    EXPECT_EQ(box.run({"cmake", "--build", "my build", "--target", "interface"}).status, 0);
+}
+
+TEST_P(CMakeFunction, ACrossBuildUsesTheHostsTool) {
+    box.write("my project/a.comp", compute("1"));
+    configure("add_executable(shaderc_cook::cli IMPORTED)\nshaderc_cook(shaders SOURCES . OUTPUT_DIR spv)",
+              {"-DCMAKE_SYSTEM_NAME=Generic"});
+    build_to_rest();
+    EXPECT_TRUE(load_stage(box / "my build/spv/a.comp.spv"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Generators, CMakeFunction, testing::Values("Ninja", "Ninja Multi-Config", "Unix Makefiles"),
+                         [](const auto& generator) {
+                             return join(split(join(split(generator.param, ' '), ""), '-'), "");
+                         });
+
+}  // namespace
+}  // namespace shaderc_cook::test

@@ -1,0 +1,123 @@
+#include "support/expect.hpp"
+
+namespace shaderc_cook::test {
+namespace {
+
+/// The code block of a page under docs/ that starts with `first_line`.
+std::string recipe(const std::string& page, std::string_view first_line) {
+    const std::string text = read_whole(source_root / "docs" / page);
+    const std::size_t start = text.find(concat('\n', first_line));
+    if (start == std::string::npos) throw std::runtime_error(concat("no recipe ", first_line));
+    return text.substr(start + 1, text.find("```", start) - start - 1);
+}
+
+class Recipes : public testing::Test {
+protected:
+    Recipes() {
+        box.write("shaders/a.comp",
+                  stage_with(concat("#include <", header,
+                                    ">\n#include \"size.glsl\"\nlayout(local_size_x = SIZE + MORE) in;")));
+        box.write("lib/" + header, "#define MORE 0\n");
+        box.write("lib/size.glsl", "#define SIZE 1\n");
+    }
+
+    /// With the tool on the PATH.
+    [[nodiscard]] Finished run(Arguments command) const {
+        command.insert(command.begin(),
+                       {"sh", "-c", R"(PATH="$0:$PATH" exec "$@")", std::filesystem::path(tool_path).parent_path()});
+        return box.run(command);
+    }
+
+    void expect_to_follow_changes(const Arguments& build) const {
+        const auto size_after_build = [&](const std::string& stage = "a.comp") {
+            EXPECT_TRUE(fails_with(run(build), 0, {}));
+            const Finished second = run(build);
+            EXPECT_THAT(second.out + second.err, Not(HasSubstr("skipped")));
+            let_stamps_settle();
+            return load_stage(box / concat("build/spv/", stage, ".spv"))->sidecar.reflection.workgroup_size.value()[0];
+        };
+        EXPECT_EQ(size_after_build(), 1U);
+        box.write("lib/" + header, "#define MORE 10\n");
+        EXPECT_EQ(size_after_build(), 11U);
+        box.write("shaders/size.glsl", "#define SIZE 2\n");
+        EXPECT_EQ(size_after_build(), 12U);
+        box.write("shaders/b.comp", stage_with(""));
+        EXPECT_EQ(size_after_build("b.comp"), 1U);
+        box.remove("shaders/size.glsl");
+        EXPECT_EQ(run(build).status, 0);
+        EXPECT_EQ(load_stage(box / "build/spv/a.comp.spv")->sidecar.reflection.workgroup_size.value()[0], 11U);
+        box.write("lib/size.glsl", "#error\n");
+        for (int attempt = 0; attempt < 2; ++attempt) EXPECT_NE(run(build).status, 0);
+    }
+
+    void use_header_name(const std::string& name) {
+        box.replace("shaders/a.comp", header, name);
+        std::filesystem::rename(box / "lib" / header, box / "lib" / name);
+        header = name;
+    }
+
+    /// The shell commands of a workflow's steps.
+    [[nodiscard]] static Strings commands_of(const std::string& workflow) {
+        Strings commands;
+        for (const std::string_view line : split(workflow, '\n')) {
+            if (trimmed(line).starts_with("- run: ")) commands.emplace_back(trimmed(line).substr(7));
+        }
+        return commands;
+    }
+
+    std::string header = "my more.glsl";
+    Sandbox box;
+};
+
+TEST_F(Recipes, Makefile) {
+    use_header_name("a #b $c:d.glsl");
+    box.write("Makefile", recipe("build-systems.md", "# Makefile"));
+    expect_to_follow_changes({"make"});
+}
+
+TEST_F(Recipes, Ninja) {
+    use_header_name("a #b $c:d.glsl");
+    box.write("build.ninja", recipe("build-systems.md", "# build.ninja"));
+    expect_to_follow_changes({"ninja"});
+}
+
+TEST_F(Recipes, CustomCommand) {
+    box.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.25)\nproject(game NONE)\n" +
+                                    recipe("build-systems.md", "# CMakeLists.txt"));
+    for (const char* generator : {"-GNinja", "-GUnix Makefiles"}) {
+        for (const char* made : {"build", "shaders/b.comp"}) box.remove(made);
+        box.write("lib/" + header, "#define MORE 0\n");
+        box.write("lib/size.glsl", "#define SIZE 1\n");
+        ASSERT_EQ(run({"cmake", generator, "-Bbuild"}).status, 0);
+        expect_to_follow_changes({"cmake", "--build", "build"});
+    }
+}
+
+TEST_F(Recipes, APathThatMakeWouldRunStaysText) {
+    use_header_name("x;touch hacked;.glsl");
+    box.write("Makefile", recipe("build-systems.md", "# Makefile"));
+    EXPECT_TRUE(fails_with(run({"make"}), 0, {"a depfile cannot name this path"}));
+    box.write("lib/" + header, "#define MORE 4\n");
+    EXPECT_EQ(run({"make"}).status, 0);
+    EXPECT_FALSE(box.exists("hacked"));
+    EXPECT_EQ(load_stage(box / "build/spv/a.comp.spv")->sidecar.reflection.workgroup_size.value()[0], 5U);
+}
+
+TEST_F(Recipes, GitHubActionsCommands) {
+    box.write("shaders/shaderc-cook.json",
+              R"({"output": "../build/spv", "includeDirs": ["../lib"], "matrix": {"N": [1, 2, 3, 4, 5, 6]}})");
+    const Strings sharded = commands_of(recipe("ci.md", "# .github/workflows/sharded.yml"));
+    ASSERT_EQ(sharded.size(), 2U);
+    for (const char* shard : {"SHARD=1", "SHARD=2", "SHARD=3", "SHARD=4"})
+        ASSERT_EQ(run({"env", shard, "sh", "-c", sharded[0]}).status, 0);
+    box.remove("build");
+    EXPECT_TRUE(fails_with(run({"sh", "-c", sharded[1]}), 0, {" 6 cached"}));
+    box.remove("build");
+    for (const char* first_line : {"# .github/workflows/build.yml", "# .github/workflows/check.yml"}) {
+        EXPECT_TRUE(
+            fails_with(run({"sh", "-c", commands_of(recipe("ci.md", first_line)).at(0)}), 0, {"shaderc-cook: 6 "}));
+    }
+}
+
+}  // namespace
+}  // namespace shaderc_cook::test

@@ -1,0 +1,149 @@
+#include <set>
+
+#include "shaderc_cook/diff.hpp"
+#include "shaderc_cook/stable_hash.hpp"
+#include "support/expect.hpp"
+
+namespace shaderc_cook::test {
+namespace {
+
+const std::filesystem::path golden_folder = source_root / "tests/golden";
+
+Sidecar sidecar_at(const std::filesystem::path& path) {
+    auto sidecar = load_sidecar(path);
+    if (!sidecar) throw std::runtime_error(to_string(sidecar.error().diagnostic));
+    return *sidecar;
+}
+
+// tools/update-golden rewrites the golden sidecars. It does not touch the hashes below, which never change.
+TEST(Reflection, MatchesGoldenSidecarsAndFrozenHashesUnderAnyOptions) {
+    const std::map<std::string, std::string> frozen{
+        {"attributes.vert", "c16e2772faa6aab2"}, {"clusters.mesh", "7c23ed2392ac5486"},
+        {"images.frag", "476b52e5817f4818"},     {"layouts.comp", "27c1f68ec4fa9a15"},
+        {"patches.tesc", "a267acadde25bb59"},    {"surface.rchit", "79d4ca5117a98903"}};
+    const Sandbox box;
+    for (Arguments options : {Arguments{}, {"-O"}, {"-Os", "--target-env=vulkan1.3"}, {"-g", "--target-spv=spv1.4"}}) {
+        options.insert(options.end(), {golden_folder, "-o", "out"});
+        box.cook(options);
+        for (const auto& [name, hash] : frozen) {
+            const std::string file = concat(name, ".spv", sidecar_suffix);
+            const Sidecar cooked = sidecar_at(box / "out" / file);
+            EXPECT_THAT(diff(sidecar_at(golden_folder / file).reflection, cooked.reflection).changes, IsEmpty())
+                << name << options[0];
+            EXPECT_EQ(to_hex(cooked.stable_hash), hash) << name << options[0];
+        }
+    }
+}
+
+TEST(Reflection, FollowsTheSchemaAndTheDocumentedEncoding) {
+    const Sandbox box;
+    box.cook({golden_folder, source_root / "shaders", "-o", "out"});
+    Arguments validate{"jsonschema"};
+    Arguments recompute{source_root / "tools/recompute_hash.py"};
+    std::string hashes;
+    std::set<Stage> stages;
+    for (const std::string& name : names_in(box, "out", sidecar_suffix)) {
+        validate.insert(validate.end(), {"-i", "out/" + name});
+        recompute.push_back("out/" + name);
+        const Sidecar sidecar = sidecar_at(box / "out" / name);
+        append(hashes, to_hex(sidecar.stable_hash), '\n');
+        stages.insert(sidecar.reflection.stage);
+    }
+    EXPECT_EQ(stages.size(), enum_names<Stage>.size());
+    EXPECT_EQ(box.run(recompute).out, hashes);
+    validate.push_back(source_root / "docs/schemas/sidecar.schema.json");
+    EXPECT_EQ(box.run(validate).status, 0);
+    box.replace(recompute[1], "\"stage\"", "\"stages\"");
+    EXPECT_NE(box.run(validate).status, 0);
+}
+
+TEST(Reflection, GivesTheHashOfTheWorkedExample) {
+    const CookedStage stage =
+        Sandbox().cook_stage("a.comp", stage_with("layout(binding = 2) uniform B { float x; } b;"));
+    const std::string page = read_whole(source_root / "docs/hashing.md");
+    EXPECT_THAT(page, HasSubstr(to_hex(stage.sidecar.stable_hash)));
+    EXPECT_THAT(page, HasSubstr(concat(encoded(stage.sidecar.reflection).size(), " bytes")));
+}
+
+TEST(Reflection, HashIgnoresDeclarationOrderAndBodies) {
+    const std::string texture = "layout(binding = 0) uniform texture2D depth;\n";
+    const std::string rest = "layout(binding = 1) uniform samplerShadow compare;\nlayout(location = 0) out float o;\n";
+    const Sandbox box;
+    const Sidecar idle = box.cook_stage("a.frag", stage_with(texture + rest)).sidecar;
+    const Sidecar busy =
+        box.cook_stage("b.frag", stage_with(rest + texture, "o = texture(sampler2DShadow(depth, compare), vec3(0));"))
+            .sidecar;
+    EXPECT_EQ(idle.stable_hash, busy.stable_hash);
+    EXPECT_THAT(idle.usage.resources, IsEmpty());
+    EXPECT_EQ(busy.usage.resources.size(), 2U);
+}
+
+TEST(Reflection, ReadsTheOldStorageBufferForm) {
+    const Sandbox box;
+    const Sidecar old_form = box.cook_stage("a.comp", compute("1"), {"--target-env=vulkan1.0"}).sidecar;
+    EXPECT_EQ(old_form.reflection.resources.at(0).type, DescriptorType::storage_buffer);
+    EXPECT_EQ(old_form.usage.spirv_version, "1.0");
+    EXPECT_EQ(old_form.stable_hash, box.cook_stage("a.comp", compute("1")).sidecar.stable_hash);
+}
+
+TEST(Reflection, PrefersTheNamedConstantOfASharedId) {
+    const auto constants =
+        Sandbox()
+            .cook_stage("a.comp",
+                        stage_with("layout(local_size_x_id = 7) in;\nlayout(constant_id = 7) const uint WIDTH = 64;"))
+            .sidecar.reflection.spec_constants;
+    EXPECT_THAT(constants, ElementsAre(SpecConstant{"WIDTH", 7, "uint", 64.0}));
+}
+
+TEST(Reflection, EvaluatesLengthExpressions) {
+    const Member list =
+        Sandbox()
+            .cook_stage(
+                "a.comp",
+                stage_with("layout(constant_id = 1) const int N = 9;\nlayout(constant_id = 2) const bool ON = false;\n"
+                           "layout(binding = 0) buffer B { int v[ON ? 1 : (N / 2 - -N % 4 << 1)]; };"))
+            .sidecar.reflection.resources.at(0)
+            .buffer->members.at(0);
+    EXPECT_THAT(list.array.dims, ElementsAre(2));
+    EXPECT_THAT(list.array.spec, ElementsAre("($2?1:((($1/2)-((-$1)%4))<<1))"));
+}
+
+TEST(Reflection, ReadsSelfReferentialStructsThatShareAName) {
+    const Reflection stage =
+        Sandbox()
+            .cook_stage(
+                "a.comp",
+                stage_with("#extension GL_EXT_buffer_reference : require\nlayout(buffer_reference) buffer Node;\n"
+                           "struct Link { Node next; };\nlayout(binding = 0) buffer Head { Link first; };\n"
+                           "layout(buffer_reference) buffer Node { Link link; };",
+                           "Link copy = first; copy.next.link = copy;"))
+            .sidecar.reflection;
+    ASSERT_EQ(stage.pointees.size(), 1U);
+    EXPECT_EQ(stage.pointees[0].members.at(0).members.at(0).type_name, "Node");
+}
+
+TEST(Reflection, RefusesOverlapsAndWrappedOffsets) {
+    const Sandbox box;
+    const std::string taps = "layout(constant_id = 0) const int N = 4;\n";
+    box.write("overlap.comp", stage_with(taps + "layout(binding = 0) buffer K { vec2 taps[N * 2]; float gain; };"));
+    box.write("stride.comp",
+              stage_with(taps + "struct S { vec2 taps[N * 2]; };\nlayout(binding = 0) buffer K { S all[2]; };"));
+    box.write("wrap.comp", stage_with("layout(binding = 0) buffer K { vec4 huge[268435456]; float after; };"));
+    EXPECT_TRUE(fails_with(box.tool({"."}), 1,
+                           {"K.taps (offset 0, size 64) overlaps K.gain", "elements of K.all overlap",
+                            "K.huge ends at byte 4294967296, so the offset of K.after wraps"}));
+    EXPECT_THAT(names_in(box, ".", ".spv"), IsEmpty());
+}
+
+TEST(Reflection, SaysWhenSpirvCrossCannotReadAModule) {
+    const Sandbox box;
+    box.write("a.comp",
+              stage_with("#extension GL_EXT_spirv_intrinsics : require\nspirv_type(id = 34) alien;"));  // OpTypeEvent
+    EXPECT_TRUE(fails_with(box.tool({"a.comp", "--no-validate"}), 1, {"SPIRV-Cross cannot read", "--no-reflect"}));
+    box.cook({"a.comp", "--no-validate", "--no-reflect"});
+    EXPECT_THAT(names_in(box, "."), ElementsAre("a.comp", "a.comp.spv"));
+    EXPECT_TRUE(fails_with(box.tool({"a.comp", "--no-reflect"}), 1, {"not valid SPIR-V"}));
+}
+
+}  // namespace
+}  // namespace shaderc_cook::test

@@ -1,0 +1,99 @@
+#include "shaderc_cook/permutations.hpp"
+#include "shaderc_cook/program.hpp"
+#include "support/expect.hpp"
+
+namespace shaderc_cook::test {
+namespace {
+
+class Programs : public testing::Test {
+protected:
+    Programs() {
+        box.write(
+            "a.vert",
+            stage_with("layout(binding = 0) uniform Frame { mat4 view; } frame;\n"
+                       "layout(push_constant) uniform Draw { mat4 model; };\nlayout(location = 0) out vec4 tint;"));
+        box.write("a.frag", stage_with("layout(location = 0) in vec4 shade;\nlayout(location = 0) out vec4 color;",
+                                       "color = shade;"));
+        box.write("b.comp",
+                  stage_with(
+                      "#extension GL_EXT_nonuniform_qualifier : require\nlayout(binding = 1) uniform sampler2D maps[];",
+                      "textureLod(maps[gl_LocalInvocationIndex], vec2(0), 0);"));
+    }
+
+    [[nodiscard]] Finished cook_with(std::string_view keys) const {
+        box.write("shaderc-cook.json", concat(R"({"output": "out", )", keys, '}'));
+        return box.tool({});
+    }
+
+    [[nodiscard]] Program program(const std::string& name) const {
+        return *load_program(box / concat("out/", name, program_suffix));
+    }
+
+    Sandbox box;
+    const std::string both = R"("programs": {"a": ["a.frag", "a.vert"], "b": ["b.comp"]})";
+};
+
+TEST_F(Programs, AreWhatLinkMakesAndOutliveABodyEdit) {
+    EXPECT_TRUE(fails_with(cook_with(both), 0, {"warning: 'maps' is a runtime-sized array"}));
+    box.cook({"link", "out/a.vert.spv", "out/a.frag.spv", "-o", "out/linked.json"});
+    EXPECT_EQ(box.read("out/linked.json"), box.read("out/a.program.json"));
+    const std::string stamp = box.stamps("out").at("a.program.json");
+    box.replace("a.frag", "= shade", "= 2 * shade");
+    box.cook({});
+    EXPECT_EQ(box.stamps("out").at("a.program.json"), stamp);
+}
+
+TEST_F(Programs, AMismatchNamesBothSidesAndKeepsTheOldFile) {
+    ASSERT_EQ(cook_with(both).status, 0);
+    const std::string before = box.read("out/a.program.json");
+    box.write("a.frag", stage_with("layout(location = 0) in vec3 shade;"));
+    for (int run = 0; run < 2; ++run)
+        EXPECT_TRUE(fails_with(box.tool({}), 1, {"a.frag: error: input 'shade'", "output 'tint'", "of a.vert"}));
+    EXPECT_EQ(box.read("out/a.program.json"), before);
+    EXPECT_TRUE(
+        fails_with(box.tool({"link", "out/a.vert.spv", "out/a.frag.spv", "-o", "x.json"}), 1, {"'shade'", "'tint'"}));
+    EXPECT_FALSE(box.exists("x.json"));
+    box.cook({"--target-env=vulkan1.3"});
+    box.cook({"link", "out/a.vert.spv", "out/a.frag.spv", "-o", "x.json"});
+}
+
+TEST_F(Programs, PairPermutationsWhoseSharedDefinesAgree) {
+    ASSERT_EQ(
+        cook_with(
+            R"("rules": [{"match": "a.*", "matrix": {"S": [0, 1]}}, {"match": "a.frag", "matrix": {"F": [null, 1]}}],
+                           "programs": {"a": ["a.vert", "a.frag"]})")
+            .status,
+        0);
+    EXPECT_THAT(names_in(box, "out", program_suffix), ElementsAre("a.F-1.S-0.program.json", "a.F-1.S-1.program.json",
+                                                                  "a.S-0.program.json", "a.S-1.program.json"));
+    EXPECT_EQ(load_permutations(box / "out/a.permutations.json")->find({{"S", "1"}, {"F", "1"}})->file,
+              "a.F-1.S-1.program.json");
+    EXPECT_EQ(program("a.F-1.S-1").modules.at(0).file, "a.vert.S-1.spv");
+    EXPECT_EQ(program("a.F-1.S-1").modules.at(1).file, "a.frag.F-1.S-1.spv");
+
+    ASSERT_EQ(
+        cook_with(
+            R"("rules": [{"match": "a.*", "variants": {"x": {}, "y": {}}}], "programs": {"a": ["a.vert", "a.frag"]})")
+            .status,
+        0);
+    EXPECT_THAT(names_in(box, "out", program_suffix), ElementsAre("a.x.program.json", "a.y.program.json"));
+}
+
+TEST_F(Programs, ShareSetsAndTakeOverrides) {
+    EXPECT_TRUE(fails_with(cook_with(both + R"(, "sharedSets": [0], "bindings": [{"name": "frame", "dynamic": true},
+                                               {"set": 0, "binding": 1, "count": 64, "flags": ["partially_bound"]}])"),
+                           0, {}));
+    EXPECT_EQ(program("a").pipeline_layout_hash, program("b").pipeline_layout_hash);
+    EXPECT_THAT(
+        program("a").layout.sets.at(0).bindings,
+        ElementsAre(
+            Binding{0, DescriptorType::uniform_buffer_dynamic, 1, {Stage::vertex}},
+            Binding{1, DescriptorType::combined_image_sampler, 64, {Stage::compute}, {BindingFlag::partially_bound}}));
+    box.replace("b.comp", "binding = 1", "binding = 0");
+    EXPECT_TRUE(fails_with(cook_with(both + R"(, "sharedSets": [0])"), 1, {"'maps'", "'frame'"}));
+    EXPECT_TRUE(fails_with(cook_with(both + R"(, "bindings": [{"name": "mops", "count": 2}])"), 1,
+                           {"bindings[0]: no program has such a binding"}));
+}
+
+}  // namespace
+}  // namespace shaderc_cook::test

@@ -1,0 +1,98 @@
+#include "support/expect.hpp"
+
+namespace shaderc_cook::test {
+namespace {
+
+class Watch : public testing::Test {
+protected:
+    Watch() {
+        box.write("p/src/a.comp", compute("VALUE", "#include \"value.glsl\""));
+        box.write("elsewhere/value.glsl", "#define VALUE 1\n");
+        box.write("p/shaderc-cook.json",
+                  R"({"sources": ["src"], "output": "../out", "includeDirs": ["../elsewhere"]})");
+        watcher.emplace(Arguments{tool_path, "p/shaderc-cook.json", "--watch", "--report", "-"}, box.root());
+    }
+
+    /// Waits for a report, later than the last one returned, that holds `phrase`. Gives its summary.
+    JsonNode summary_with(std::string_view phrase) {
+        std::string out;
+        std::size_t end = 0;
+        if (!eventually([&] {
+                return (end = (out = watcher->out()).find('\n', out.find(phrase, seen))) != std::string::npos;
+            })) {
+            throw std::runtime_error(concat("no report with ", phrase, " in ", out.substr(seen)));
+        }
+        const std::size_t start = out.rfind('\n', end - 1) + 1;
+        seen = end;
+        return at(parse_json(out.substr(start, end - start)), "summary");
+    }
+
+    std::string changes_in(std::string_view phrase) {
+        const JsonNode summary = summary_with(phrase);
+        std::string changes;
+        for (const char* what : {"code", "interface", "layout"})
+            changes += at(summary, concat(what, "Changed")).number == 0 ? '-' : what[0];
+        return changes;
+    }
+
+    void save_by_rename(const std::string& name, const std::string& text) const {
+        box.write(name + ".new", text);
+        std::filesystem::rename(box / (name + ".new"), box / name);
+    }
+
+    Sandbox box;
+    std::optional<Process> watcher;
+    std::size_t seen = 0;
+    static constexpr std::string_view cooked = R"("status": "cooked")";
+};
+
+TEST_F(Watch, TellsCodeInterfaceAndLayoutChangesApart) {
+    EXPECT_EQ(changes_in(cooked), "cil");
+    save_by_rename("elsewhere/value.glsl", "#define VALUE 2\n");
+    EXPECT_EQ(changes_in(cooked), "c--");
+    box.replace("p/src/a.comp", "int result;", "int result; int more;");
+    EXPECT_EQ(changes_in(cooked), "ci-");
+    box.replace("p/src/a.comp", "binding = 0", "binding = 3");
+    EXPECT_EQ(changes_in(cooked), "cil");
+}
+
+TEST_F(Watch, FollowsNewDeletedAndShadowingFiles) {
+    summary_with(cooked);
+    box.write("p/src/new/deep/b.comp", compute("2"));
+    summary_with("out/new/deep/b.comp.spv");
+    box.write("p/src/value.glsl", "#define VALUE 3\n");
+    summary_with("p/src/value.glsl appeared");
+    box.remove("p/src/new");
+    summary_with(R"("removed": ["out/new)");
+    EXPECT_THAT(names_in(box, "out", ".spv"), ElementsAre("a.comp.spv"));
+}
+
+TEST_F(Watch, RecoversFromErrorsAndFollowsTheManifest) {
+    summary_with(cooked);
+    box.remove("elsewhere");
+    EXPECT_EQ(at(summary_with("cannot include"), "failed").number, 1);
+    box.write("elsewhere/value.glsl", "#define VALUE 4\n");
+    EXPECT_EQ(at(summary_with(cooked), "succeeded").number, 1);
+    box.replace("p/shaderc-cook.json", "{", R"({"optimise": "size", )");
+    summary_with("unknown key");
+    box.replace("p/shaderc-cook.json", "optimise", "optimize");
+    summary_with("optimize none -> size");
+    save_by_rename("elsewhere/value.glsl", "#define VALUE 5\n");
+    EXPECT_EQ(changes_in(cooked), "c--");
+}
+
+TEST_F(Watch, SleepsWhileNothingHappens) {
+    summary_with(cooked);
+    const auto wake_ups = [&] {
+        const std::string status = read_whole(concat("/proc/", watcher->id(), "/status"));
+        return status.substr(status.find("voluntary_ctxt_switches"));
+    };
+    EXPECT_TRUE(eventually([&] {
+        const std::string before = wake_ups();
+        std::this_thread::sleep_for(std::chrono::milliseconds(300));
+        return wake_ups() == before;
+    }));
+}
+
+}  // namespace
+}  // namespace shaderc_cook::test

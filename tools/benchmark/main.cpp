@@ -1,0 +1,132 @@
+// Times shaderc-cook beside glslc and spirv-cross. See docs/performance.md.
+#include <iostream>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <unistd.h>
+
+#include "compiler/toolchain.hpp"
+#include "platform/machine.hpp"
+#include "rows.hpp"
+#include "runtime/strings.hpp"
+#include "shaderc_cook/stable_hash.hpp"
+
+namespace shaderc_cook::benchmark {
+namespace {
+
+struct BenchmarkOptions {
+    std::string folder;
+    std::string save_as;
+    unsigned stages = 350;
+    unsigned rounds = 3;
+    unsigned watch_edits = 0;
+};
+
+class Session {
+public:
+    Session(BenchmarkOptions options, BenchmarkResult result)
+        : options_(std::move(options)), result_(std::move(result)) {}
+
+    BenchmarkResult run() {
+        const Workload& workload = result_.workload;
+        const bool is_generated = options_.folder.empty();
+        const Tree plain = is_generated ? small_stages(workload.seed, options_.stages) : read_tree(options_.folder);
+        if (wants("clean") || wants("no-change") || wants("edit") || wants("commands") || wants("library")) {
+            const TreeBuilds builds = builds_of("plain", plain, {});
+            if (wants("clean")) add(clean_rows(builds, options_.rounds, wants("ninja")));
+            if (wants("no-change")) add(no_change_rows(builds, options_.rounds));
+            if (wants("library")) add(library_rows(builds, options_.rounds));
+            if (wants("commands")) add(command_rows(builds, options_.rounds));
+            if (wants("edit")) add(edit_rows(builds, options_.rounds, options_.watch_edits));
+        }
+        if (wants("optimized")) {
+            const Tree heavy = is_generated ? heavy_stages(workload.seed, std::max(options_.stages / 10, 1U)) : plain;
+            add(optimized_rows(builds_of("optimized", heavy, {"-O"}), options_.rounds));
+        }
+        if (is_generated && wants("large"))
+            add(no_change_rows(builds_of("large", small_stages(workload.seed, 5000), {}), options_.rounds));
+        for (const std::size_t count : {5'000U, 50'000U}) {
+            if (!is_generated || !wants("permutations")) break;
+            const std::string name = concat(count, "-permutations");
+            add(permutation_rows(scratch_ / name, noted(name, permuted_stage(workload.seed, count / 500)), count,
+                                 workload.jobs));
+        }
+        std::filesystem::remove_all(scratch_);  // After a failure it stays, for its logs.
+        return result_;
+    }
+
+private:
+    [[nodiscard]] bool wants(std::string_view row) const {
+        return std::find(result_.workload.rows.begin(), result_.workload.rows.end(), row) !=
+               result_.workload.rows.end();
+    }
+
+    Tree noted(const std::string& name, Tree tree) {
+        StableHasher hasher;
+        for (const auto& [path, bytes] : tree) hasher.add(path, bytes);
+        result_.workload.trees.push_back({name, static_cast<std::uint32_t>(tree.size()), hasher.hash()});
+        return tree;
+    }
+
+    TreeBuilds builds_of(const std::string& name, const Tree& tree, CommandLine arguments) {
+        arguments.insert(arguments.end(), result_.workload.arguments.begin(), result_.workload.arguments.end());
+        return {scratch_ / name, noted(name, tree), std::move(arguments), result_.workload.jobs};
+    }
+
+    void add(const Rows& rows) {
+        std::cout << table_of(rows) << std::flush;
+        result_.measurements.insert(result_.measurements.end(), rows.begin(), rows.end());
+    }
+
+    BenchmarkOptions options_;
+    BenchmarkResult result_;
+    const std::filesystem::path scratch_ = std::filesystem::canonical(std::filesystem::temp_directory_path()) /
+                                           concat("shaderc-cook-benchmark-", getpid());
+};
+
+int run_benchmark(int argc, char** argv) {
+    const std::vector<std::string> all_rows{"clean", "ninja",     "no-change", "library",     "commands",
+                                            "edit",  "optimized", "large",     "permutations"};
+    BenchmarkOptions options;
+    BenchmarkResult result{
+        .name = "benchmark", .workload = {.jobs = usable_cores(), .rows = all_rows}, .toolchain = toolchain_versions()};
+    std::vector<std::string> to_compare;
+    CLI::App app("Times shaderc-cook beside glslc and spirv-cross, on seeded trees or a folder of shaders.");
+    app.add_option("FOLDER", options.folder, "Shaders to time; default: generated ones")->check(CLI::ExistingDirectory);
+    app.add_option("--arg", result.workload.arguments, "An option for both compilers, as in --arg=-DFOG or --arg=-Ilib")
+        ->allow_extra_args(false);
+    app.add_option("--rows", result.workload.rows, "What to time; default: all")
+        ->delimiter(',')
+        ->check(CLI::IsMember(all_rows));
+    app.add_option("--seed", result.workload.seed, "For the generated trees");
+    app.add_option("--stages", options.stages, "In the generated tree; the -O tree has a tenth as many")
+        ->check(CLI::PositiveNumber);
+    app.add_option("-j", result.workload.jobs, "Cores for every contender")->check(CLI::PositiveNumber);
+    app.add_option("--rounds", options.rounds, "Timed rounds; quick rows get ten times as many");
+    app.add_option("--watch-edits", options.watch_edits, "Further edits under --watch, to follow its memory");
+    app.add_option("--name", result.name, "Stored in the result");
+    app.add_option("--save", options.save_as, "Write the result as JSON");
+    app.add_option("--compare", to_compare, "Compare two saved results instead")->expected(2);
+    CLI11_PARSE(app, argc, argv);
+    if (!to_compare.empty()) {
+        std::cout << compare(to_compare[0], to_compare[1]);
+        return 0;
+    }
+    result = Session(options, std::move(result)).run();
+    std::cout << "workloadHash " << to_hex(stable_hash(result.workload)) << '\n';
+    if (!options.save_as.empty()) save(std::move(result), options.save_as);
+    return 0;
+}
+
+}  // namespace
+}  // namespace shaderc_cook::benchmark
+
+int main(int argc, char** argv) {
+    try {
+        return shaderc_cook::benchmark::run_benchmark(argc, argv);
+    } catch (const std::exception& error) {
+        std::cerr << "error: " << error.what() << '\n';
+        return 1;
+    }
+}

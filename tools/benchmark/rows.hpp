@@ -1,0 +1,29 @@
+// The situations that the benchmark times. docs/performance.md describes each.
+#pragma once
+
+#include "workspace.hpp"
+
+namespace shaderc_cook::benchmark {
+
+using Rows = std::vector<Measurement>;
+
+/// A clean cook, and a fresh checkout with a restored cache. Ninja is slow enough to be optional.
+Rows clean_rows(const TreeBuilds& builds, unsigned rounds, bool with_ninja);
+
+/// `builds` has -O: a clean cook, and an edit that changes no code.
+Rows optimized_rows(const TreeBuilds& builds, unsigned rounds);
+
+Rows no_change_rows(const TreeBuilds& builds, unsigned rounds);
+
+/// One edited stage, in a new process and under --watch. `more_edits` follow, to see whether memory grows.
+Rows edit_rows(const TreeBuilds& builds, unsigned rounds, unsigned more_edits);
+
+/// link, verify, --check, generated C++ and a no-change `cmake --build`.
+Rows command_rows(const TreeBuilds& builds, unsigned rounds);
+
+/// Loading and verifying a sidecar, against reflecting its module with SPIRV-Cross.
+Rows library_rows(const TreeBuilds& builds, unsigned rounds);
+
+Rows permutation_rows(const std::filesystem::path& scratch, const Tree& tree, std::size_t count, unsigned jobs);
+
+}  // namespace shaderc_cook::benchmark

@@ -1,0 +1,35 @@
+// Running programs, and timing contenders in alternation.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "results.hpp"
+
+namespace shaderc_cook::benchmark {
+
+using CommandLine = std::vector<std::string>;
+
+/// Starts a program whose output is appended to `folder`/../log. Returns its process id.
+int start(const CommandLine& command, const std::filesystem::path& folder);
+
+/// Runs `jobs` at a time, and throws if one fails.
+void run_all(const std::vector<CommandLine>& commands, const std::filesystem::path& folder, unsigned jobs = 1);
+
+struct Contender {
+    std::string name;
+    std::function<void()> prepare;  ///< Only `run` is timed.
+    std::function<void()> run;
+    std::function<void()> check;
+};
+
+/// One untimed round, which also samples the memory of all child processes together, and then `rounds` timed ones.
+/// With no timed rounds, that first one gives the time too.
+std::vector<Measurement> race(const std::string& row, const std::vector<Contender>& contenders, unsigned rounds);
+
+/// The resident memory of this process's descendants. Pages that they share count in each.
+std::uint64_t descendants_memory();
+
+}  // namespace shaderc_cook::benchmark
