@@ -18,6 +18,16 @@ struct Padded {
     ::std::uint8_t padding[Stride - sizeof(T)]{};
 };
 
+/// An array whose last element has no padding, because the scalar layout puts the next member there.
+template <class T, ::std::size_t Stride, ::std::size_t Count>
+struct Clipped {
+    Padded<T, Stride> first[Count - 1]{};
+    T last{};
+
+    constexpr T& operator[](::std::size_t i) { return i + 1 < Count ? first[i].value : last; }
+    constexpr const T& operator[](::std::size_t i) const { return i + 1 < Count ? first[i].value : last; }
+};
+
 /// The bits of an IEEE half.
 struct Float16 {
     ::std::uint16_t bits{};
@@ -37,6 +47,17 @@ std::uint32_t standard_alignment(const std::vector<Member>& members) {
         largest = std::max(largest, own);
     }
     return largest;
+}
+
+/// The `sizeof` for a struct member's type. Where there is room, a lone struct gets the tail padding that it would
+/// have in an array, so that both uses are one type.
+std::uint32_t struct_size(const Member& member, std::uint32_t room, BlockKind kind) {
+    if (member.size > room) return static_cast<std::uint32_t>(occupied_bytes(member, member.array.dims.size()));
+    if (!member.array_strides.empty()) return member.array_strides.back();
+    const std::uint32_t standard = standard_alignment(member.members);
+    const std::uint32_t least = standard != 0 && kind == BlockKind::uniform ? 16 : scalar_alignment(member);
+    const std::uint32_t whole = round_up(member.size, std::max(standard, least));
+    return whole <= room ? whole : member.size;
 }
 
 bool is_runtime_array(const Member& member) { return member.array_count == 0; }
@@ -105,25 +126,25 @@ StructTypes::CppType StructTypes::element_type(const Member& member, std::uint32
         return {mapped("pointer", pointer_bytes).value_or("::std::uint64_t"), pointer_bytes, pointer_bytes};
     if (const auto type = parse_value_type(member.type))
         return type->columns > 1 ? matrix_type(*type, member) : value_type(*type);
-    // With the tail padding that it has in an array, where there is room, so that both uses are one type.
-    const std::uint32_t standard = standard_alignment(member.members);
-    const std::uint32_t alignment =
-        standard != 0 && place.kind == BlockKind::uniform ? std::max(standard, 16U) : std::max(standard, 1U);
-    const std::uint32_t end = end_of(member.members);
-    const std::uint32_t whole = round_up(round_up(end, alignment), scalar_alignment(member));
-    const std::uint32_t size =
-        !member.array_strides.empty() ? member.array_strides.back() : (whole <= room ? whole : end);
-    return define(member.type_name, member.members, size, place);
+    return define(member.type_name, member.members, struct_size(member, room, place.kind), place);
 }
 
 StructTypes::CppType StructTypes::member_type(const Member& member, std::uint32_t room, std::size_t first_level,
                                               const Place& place) {
     CppType type = element_type(member, room, place);
     for (std::size_t level = member.array.dims.size(); level-- > 0;) {
-        type = padded(std::move(type), member.array_strides[level]);
+        const std::uint32_t count = member.array.dims[level];
+        const std::uint32_t stride = member.array_strides[level];
+        const bool is_clipped = member.size > room && type.size < stride;
+        if (is_clipped && count > 1) {
+            type = {concat(prefix_, "Clipped<", type.name, type.extents, ", ", stride, ", ", count, '>'),
+                    (count - 1) * stride + type.size, type.alignment};
+            continue;
+        }
+        if (!is_clipped) type = padded(std::move(type), stride);
         if (level < first_level) break;
-        type.extents = concat('[', member.array.dims[level], ']', type.extents);
-        type.size *= member.array.dims[level];
+        type.extents = concat('[', count, ']', type.extents);
+        type.size *= count;
     }
     return type;
 }

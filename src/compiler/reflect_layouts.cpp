@@ -15,23 +15,6 @@ using spirv_cross::SPIRType;
 /// glslang keeps offsets in an int.
 constexpr std::uint64_t max_block_bytes = std::numeric_limits<std::int32_t>::max();
 
-/// Up to the last byte that holds data. HLSL packs a member into the padding after an array or matrix.
-std::uint64_t occupied_bytes(const Member& member, std::size_t from_level = 0) {
-    std::uint64_t bytes = 0;
-    if (const auto type = parse_value_type(member.type); type && type->columns > 1) {
-        bytes = element_size(member) - member.matrix_stride +
-                (member.row_major ? type->columns : type->rows) * type->scalar_bytes;
-    } else if (member.members.empty()) {
-        bytes = element_size(member);
-    } else {
-        bytes = member.members.back().offset + occupied_bytes(member.members.back());
-    }
-    for (std::size_t level = from_level; level < member.array.dims.size(); ++level) {
-        bytes += std::uint64_t{std::max(member.array.dims[level], 1U) - 1} * member.array_strides[level];
-    }
-    return bytes;
-}
-
 std::string overlap_advice(const Member& member) {
     const auto is_computed = [](const std::string& length) { return length.starts_with('('); };
     if (std::any_of(member.array.spec.begin(), member.array.spec.end(), is_computed)) {

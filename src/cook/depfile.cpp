@@ -93,7 +93,9 @@ MaybeError write_depfile(const CookRequest& request, CookResult& result) {
 MaybeError write_stamp(const std::string& path) {
     if (MaybeError error = stamp_of(path).kind == FileKind::missing ? update_file(path, "") : std::nullopt)
         return error;
-    return touch_file(path);
+    MaybeError error = touch_file(path);
+    wait_until_older(path);  // Build systems take an edit with the same time as the stamp for an old one.
+    return error;
 }
 
 }  // namespace

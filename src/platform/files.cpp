@@ -97,6 +97,16 @@ MaybeError touch_file(const std::string& path) {
     return std::nullopt;
 }
 
+void wait_until_older(const std::string& path) {
+    const std::int64_t modified = stamp_of(path).modified;
+    for (int tries = 0; tries < 40; ++tries) {  // Bounded, since a file server has a clock of its own.
+        timespec tick{};
+        ::clock_gettime(CLOCK_REALTIME_COARSE, &tick);
+        if (tick.tv_sec * second + tick.tv_nsec > modified) return;
+        ::usleep(300);
+    }
+}
+
 MaybeError remove_file(const std::string& path) {
     if (::unlink(path.c_str()) != 0 && errno != ENOENT) return system_error(path, "remove");
     return std::nullopt;

@@ -63,6 +63,9 @@ MaybeError append_to_file(const std::string& path, std::string_view bytes);
 /// Sets an existing file's times to now.
 MaybeError touch_file(const std::string& path);
 
+/// Returns once any further write is sure to get a later time than this file has: within one tick of the clock.
+void wait_until_older(const std::string& path);
+
 /// A missing file is no error.
 MaybeError remove_file(const std::string& path);
 

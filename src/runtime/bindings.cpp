@@ -21,7 +21,8 @@ bool widen(Binding& binding, const Binding& other) {
     const auto type = common_type(binding.type, other.type);
     if (!type) return false;
     binding.type = *type;
-    binding.count = larger_count(binding.count, other.count);
+    binding.count =
+        binding.count == 0 || other.count == 0 ? 0 : std::max(binding.count, other.count);  // 0 is unbounded.
     for (const Stage stage : other.stages) add_unique(binding.stages, stage);
     for (const BindingFlag flag : other.flags) add_unique(binding.flags, flag);
     return true;

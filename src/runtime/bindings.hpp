@@ -17,9 +17,6 @@ void add_unique(std::vector<T>& list, const T& value) {
 /// The descriptor type that serves both, if any: a texture and a sampler make a combined image sampler.
 std::optional<DescriptorType> common_type(DescriptorType a, DescriptorType b);
 
-/// The larger count, where 0, a runtime-sized array, is the largest.
-constexpr std::uint32_t larger_count(std::uint32_t a, std::uint32_t b) { return a == 0 || b == 0 ? 0 : std::max(a, b); }
-
 /// Widens `binding` to serve `other` as well. False, with `binding` untouched, if their types conflict.
 bool widen(Binding& binding, const Binding& other);
 

@@ -14,7 +14,8 @@ bool is_same_resource(const Resource& a, const Resource& b) {
     const auto identity = [](const Resource& r) {
         return std::tie(r.set, r.binding, r.name, r.type, r.image, r.input_attachment_index);
     };
-    if (identity(a) != identity(b)) return false;
+    // A fixed length stays on record beside a runtime-sized one: it is the least capacity that will do.
+    if (identity(a) != identity(b) || (a.array_count == 0) != (b.array_count == 0)) return false;
     if (!a.buffer || !b.buffer) return true;
     return a.buffer->name.empty() ? a.buffer == b.buffer : a.buffer->name == b.buffer->name;
 }
@@ -56,7 +57,7 @@ void add_resource(Program& program, const Resource& resource, Stage stage) {
     Resource& merged = entry->value;
     if (merged.buffer && resource.buffer) merge_blocks(merged, resource);
     merged.access = merged.access | resource.access;
-    if (larger_count(merged.array_count, resource.array_count) != merged.array_count) {
+    if (resource.array_count > merged.array_count) {
         merged.array_count = resource.array_count;
         merged.array = resource.array;
     }

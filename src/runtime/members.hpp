@@ -34,6 +34,23 @@ inline std::uint32_t element_size(const Member& member) {
     return (member.row_major ? type->rows : type->columns) * member.matrix_stride;
 }
 
+/// Up to the last byte that holds data. HLSL and the scalar layout put a member in the padding after an array.
+inline std::uint64_t occupied_bytes(const Member& member, std::size_t from_level = 0) {
+    std::uint64_t bytes = 0;
+    if (const auto type = parse_value_type(member.type); type && type->columns > 1) {
+        bytes = element_size(member) - member.matrix_stride +
+                (member.row_major ? type->columns : type->rows) * type->scalar_bytes;
+    } else if (member.members.empty()) {
+        bytes = element_size(member);
+    } else {
+        bytes = member.members.back().offset + occupied_bytes(member.members.back());
+    }
+    for (std::size_t level = from_level; level < member.array.dims.size(); ++level) {
+        bytes += std::uint64_t{std::max(member.array.dims[level], 1U) - 1} * member.array_strides[level];
+    }
+    return bytes;
+}
+
 /// The size of its largest scalar.
 inline std::uint32_t scalar_alignment(const Member& member) {
     if (member.type == "pointer") return pointer_bytes;

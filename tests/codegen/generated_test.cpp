@@ -42,7 +42,7 @@ TEST(Generated, IsUsableFromCpp) {
     box.write("main.cpp", R"(#include <cstdio>
 #include "gen/s.hpp"
 #include "gen/s_embedded.hpp"
-namespace odd = game::gpu::n2_xodd_xxxxx_comp;
+namespace odd = game::gpu::n2_xodd_x_x_x_comp;
 namespace embedded = game::gpu::embedded;
 static_assert(odd::bindings::scene.set == 1 && odd::bindings::scene.binding == 2 && odd::spec_ids::new_ == 9);
 static_assert(odd::workgroup_size[0] == 8 && odd::workgroup_size_id::x == 3);

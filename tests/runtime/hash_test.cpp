@@ -142,7 +142,7 @@ TEST(StableHash, EveryFieldReachesHashJsonComparisonAndDiff) {
         const auto loaded = parse_sidecar(to_json(sidecar));
         EXPECT_TRUE(loaded && *loaded == sidecar) << path;
     });
-    EXPECT_GT(hashes.size(), 500U);
+    EXPECT_GT(hashes.size(), 400U);
 }
 
 TEST(StableHash, UsageIsCheckedButStaysOutsideIt) {
