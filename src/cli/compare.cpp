@@ -36,26 +36,42 @@ Result<Comparison> compare_files(const std::string& before_path, const std::stri
     return comparison;
 }
 
+/// For a module that has no sidecar on one side or both.
+Result<Comparison> compare_unreflected(const std::string& before, const std::string& after) {
+    if (!before.ends_with(".spv")) return Comparison{{"its sidecar was removed"}, true};
+    if (!after.ends_with(".spv")) return Comparison{{"a sidecar was added"}, true};
+    const auto old_bytes = read_file(before);
+    const auto new_bytes = read_file(after);
+    if (!old_bytes || !new_bytes) return old_bytes ? new_bytes.error() : old_bytes.error();
+    if (old_bytes->bytes == new_bytes->bytes) return Comparison{};
+    return Comparison{{"the code changed, and there is no sidecar to say whether the interface did"}, true};
+}
+
+Result<Comparison> compare_entries(const std::string& before, const std::string& after) {
+    if (before.empty() || after.empty()) return Comparison{{before.empty() ? "added" : "removed"}, true};
+    return before.ends_with(".spv") || after.ends_with(".spv") ? compare_unreflected(before, after)
+                                                               : compare_files(before, after);
+}
+
 Result<Comparison> compare_folders(const std::string& before, const std::string& after) {
     std::map<std::string, std::array<std::string, 2>> pairs;
     for (const std::size_t side : {0U, 1U}) {
         const std::string& root = side == 0 ? before : after;
         const auto tree = walk_folder(root, [](const std::string& path, bool is_folder) {
-            return is_folder || path.ends_with(sidecar_suffix) || path.ends_with(program_suffix);
+            return is_folder || path.ends_with(".spv") || path.ends_with(sidecar_suffix) ||
+                   path.ends_with(program_suffix);
         });
         if (!tree) return tree.error();
         for (const std::string& path : tree->files) {
             std::string name = relative_path(path, root);
             if (name.ends_with(sidecar_suffix)) name.resize(name.size() - sidecar_suffix.size());
-            pairs[name].at(side) = path;
+            pairs[name].at(side) = path;  // A sidecar comes after its module, and takes its place.
         }
     }
-    if (pairs.empty()) return Diagnostic{after, 0, "neither folder holds a sidecar or program file"};
+    if (pairs.empty()) return Diagnostic{after, 0, "neither folder holds a module or program file"};
     Comparison all;
     for (const auto& [name, paths] : pairs) {
-        const bool is_in_both = !paths[0].empty() && !paths[1].empty();
-        const auto one =
-            is_in_both ? compare_files(paths[0], paths[1]) : Comparison{{paths[0].empty() ? "added" : "removed"}, true};
+        const auto one = compare_entries(paths[0], paths[1]);
         if (!one) return one.error();
         all.differs = all.differs || one->differs;
         if (!one->lines.empty()) all.lines.push_back(name + ':');

@@ -120,19 +120,13 @@ bool tell(const CookCommand& command, const CookResult& result, Console& console
 ExitStatus run(const CookCommand& command, Console& console) {
     const CookRequest& request = command.request;
     const Progress progress = [&](std::size_t done, std::size_t total) { console.show_progress(done, total); };
-    if (request.watch) {
-        // A manifest may be mended while we wait; a command line cannot be.
-        const auto plan = make_plan(request);
-        const bool can_be_mended = plan || (is_manifest_path(plan.error().file) && plan.error().line != 0);
-        if (can_be_mended) {
-            if (!request.report.empty() && plan) update_file(request.report, "");
-            const MaybeError error =
-                watch(request, progress, [&](const CookResult& result) { return tell(command, result, console); });
-            if (error) console.diagnose(*error);
-        } else {
-            console.diagnose(plan.error());
-        }
-        return can_be_mended ? failure : bad_usage;
+    const auto exists = [](const std::string& path) { return stamp_of(path).kind != FileKind::missing; };
+    // Anything but a mistyped input may be mended while we wait.
+    if (request.watch && std::all_of(request.inputs.begin(), request.inputs.end(), exists)) {
+        const MaybeError error =
+            watch(request, progress, [&](const CookResult& result) { return tell(command, result, console); });
+        if (error) console.diagnose(*error);
+        return failure;
     }
     WorkerPool workers(request.workers, request.limits);
     const CookResult result = cook(request, workers, progress);

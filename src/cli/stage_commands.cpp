@@ -29,7 +29,10 @@ Result<Sidecar> verified_sidecar(const std::string& path) {
     if (!module) return module.error();
     const std::string sidecar_path = sidecar_path_for(path);
     const auto json = read_file(sidecar_path, max_document_bytes);
-    if (!json) return json.error();
+    if (!json)
+        return stamp_of(sidecar_path).kind == FileKind::missing
+                   ? Diagnostic{module_path_for(path), 0, "the module has no sidecar"}
+                   : json.error();
     auto sidecar = parse_sidecar(json->bytes, std::as_bytes(std::span(module->bytes)), sidecar_path);
     if (!sidecar) return sidecar.error().diagnostic;
     return std::move(*sidecar);

@@ -17,7 +17,16 @@ bool is_reserved_in_cpp(std::string_view name) {
         "NDEBUG TRUE FALSE ERROR OPAQUE TRANSPARENT IN OUT None Always Status Bool",
         ' ');
     static const std::set<std::string_view> reserved(words.begin(), words.end());
-    return reserved.contains(name);
+    // The limits of <cstdint>, <climits> and <cfloat>, and the constants of <cmath>.
+    static const std::vector<std::string_view> typed = split(
+        "INT UINT SIZE PTRDIFF WCHAR WINT SIG CHAR SCHAR UCHAR SHRT USHRT LONG ULONG LLONG ULLONG RAND PATH NAME LINE",
+        ' ');
+    const bool is_limit =
+        (name.ends_with("_MAX") || name.ends_with("_MIN") || name.ends_with("_WIDTH") || name == "CHAR_BIT") &&
+        std::any_of(typed.begin(), typed.end(), [&](std::string_view type) { return name.starts_with(type); });
+    const auto starts_macro = [&](std::string_view prefix) { return name.starts_with(prefix) && !name.ends_with('_'); };
+    return reserved.contains(name) || is_limit || starts_macro("M_") || starts_macro("FLT_") || starts_macro("DBL_") ||
+           starts_macro("HUGE_");
 }
 
 std::string cpp_identifier(std::string_view name) {

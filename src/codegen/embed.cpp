@@ -10,7 +10,7 @@
 namespace shaderc_cook {
 namespace {
 
-constexpr std::string_view declared = R"(
+constexpr std::string_view declarations_text = R"(
 struct Module {
     ::std::string_view file;  ///< From the output folder, such as "pbr/lit.frag.FOG-1.spv".
     const ::std::uint32_t* code;
@@ -115,7 +115,7 @@ void EmbedWriter::add(const std::string& source, const Permutation& permutation,
 std::string EmbedWriter::declared_body() const {
     return concat(
         "#include <cstddef>\n#include <cstdint>\n#include <initializer_list>\n#include <string_view>\n\nnamespace ",
-        name_space_, " {\n", declared, "\n}  // namespace ", name_space_, '\n');
+        name_space_, " {\n", declarations_text, "\n}  // namespace ", name_space_, '\n');
 }
 
 std::string EmbedWriter::declarations() const { return concat(generated_banner, "#pragma once\n\n", declared_body()); }

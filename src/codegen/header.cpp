@@ -137,10 +137,10 @@ std::string generate_header(std::span<const HeaderStage> stages, std::span<const
         concat(generated_banner, "#pragma once\n\n#include <array>\n#include <cstddef>\n#include <cstdint>\n");
     for (const std::string& header : options.includes)
         append(text, "#include ", header.starts_with('<') ? header : concat('"', header, '"'), '\n');
-    append(text, "\nnamespace ", name_space, " {\nnamespace types {\n\n", constant_types, structs.definitions(),
-           "\n}  // namespace types\n", stage_text);
+    append(text, "\n// NOLINTBEGIN\nnamespace ", name_space, " {\nnamespace types {\n\n", constant_types,
+           structs.definitions(), "\n}  // namespace types\n", stage_text);
     if (!programs.empty()) append(text, "\nnamespace programs {\n", program_text, "\n}  // namespace programs\n");
-    return concat(text, "\n}  // namespace ", name_space, '\n');
+    return concat(text, "\n}  // namespace ", name_space, "\n// NOLINTEND\n");
 }
 
 }  // namespace shaderc_cook

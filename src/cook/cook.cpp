@@ -56,6 +56,8 @@ Pass run_pass(const CookRequest& request, const Plan& plan, WorkerPool& workers,
         result.targets.push_back(request.settings.target_env.value_or(CompileOptions{}.target_env));
     std::sort(result.targets.begin(), result.targets.end());
     result.dependencies = dependencies_of(plan, stages, ledger.files());
+    result.stages = std::move(stages.outcomes);
+    std::erase_if(result.stages, [](const Outcome& outcome) { return outcome.output.empty(); });
     if (!request.shard) {
         cook_derived(workspace, stages, result);
         ledger.remove_orphans(request.shared_output, result);
@@ -77,8 +79,7 @@ Pass run_pass(const CookRequest& request, const Plan& plan, WorkerPool& workers,
             {plan.cache_dir, 0, "the cache was not updated: " + error->message, Severity::warning});
     }
     pass.is_overtaken = has_worked && !request.check && was_edited_meanwhile(workspace, stages);
-    std::erase_if(stages.outcomes, [](const Outcome& outcome) { return outcome.output.empty(); });
-    result.stages = std::move(stages.outcomes);
+
     return pass;
 }
 

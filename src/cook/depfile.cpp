@@ -30,22 +30,42 @@ bool can_be_spelled(std::string_view path) {
            std::none_of(path.begin(), path.end(), [](char c) { return static_cast<unsigned char>(c) < ' '; });
 }
 
-/// A folder's time changes when a file is added to it, which is how a new shader or a shadowing header gets noticed.
-/// Folders that the build itself writes in are left out: they would make the rule run every time.
+/// A file that never exists, and so is always out of date.
+constexpr std::string_view always = "shaderc-cook-runs-every-time";
+
+/// The links on the way to these files. A build system sees only their targets' times.
+std::set<std::string> links_to(const std::vector<std::string>& files) {
+    std::set<std::string> seen;
+    std::set<std::string> links;
+    for (std::string path : files) {
+        for (; path != "/" && seen.insert(path).second; path = std::string(folder_of(path))) {
+            if (is_link(path)) links.insert(path);
+        }
+    }
+    return links;
+}
+
+/// A folder's time changes with its entries, which is how a new shader, a shadowing header or a retargeted link gets
+/// noticed. Folders that the build itself writes in cannot tell.
 std::set<std::string> telling_folders(const CookRequest& request, const CookResult& result,
                                       const std::string& working_folder) {
+    std::set<std::string> busy{working_folder};
+    for (const std::string* written : {&request.depfile, &request.stamp, &request.report})
+        busy.emplace(folder_of(*written));
+    for (const Outcome& stage : result.stages) {
+        if (request.stamp.empty()) busy.emplace(folder_of(stage.output));
+    }
     std::set<std::string> folders(result.dependencies.folders.begin(), result.dependencies.folders.end());
     for (const std::string& missing : result.dependencies.missing_files) {
         std::string folder(folder_of(missing));
         while (stamp_of(folder).kind != FileKind::folder) folder = std::string(folder_of(folder));
         folders.insert(folder);
     }
-    for (const std::string* written : {&request.depfile, &request.stamp, &request.report})
-        folders.erase(std::string(folder_of(*written)));
-    folders.erase(working_folder);
-    if (request.stamp.empty()) {
-        for (const Outcome& stage : result.stages) folders.erase(std::string(folder_of(stage.output)));
+    for (const std::string& link : links_to(result.dependencies.files)) {
+        const std::string folder(folder_of(link));
+        folders.emplace(busy.contains(folder) ? always : folder);
     }
+    std::erase_if(folders, [&](const std::string& folder) { return busy.contains(folder); });
     return folders;
 }
 
@@ -76,7 +96,7 @@ Result<std::string> depfile_text(const CookRequest& request, CookResult& result)
             result.diagnostics.push_back(
                 {path, 0, "a depfile cannot name this path, so the rule will run on every build", Severity::warning});
         }
-        words.insert(escaped(can_be_spelled(word) ? word : "shaderc-cook-runs-every-time"));
+        words.insert(escaped(can_be_spelled(word) ? word : always));
     }
     std::string text = join(targets, " ") + ':';
     for (const std::string& word : words) append(text, " \\\n  ", word);

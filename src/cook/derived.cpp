@@ -205,11 +205,14 @@ private:
             permutation.file = relative_path(permutation.file, folder_of(index.output));
             return permutation;
         };
+        const auto made =
+            std::span(index.lists_programs ? std::as_const(programs_) : stages_).subspan(index.first, index.count);
         Digest listed;
         for (std::size_t i = index.first; i < index.first + index.count; ++i)
             listed = digest_of(listed, permutation_at(i));
         settle({{index.output}, owner_, recipe_of(listed)}, result_.generated.emplace_back(),
                [&]() -> Result<Made, Errors> {
+                   if (std::find(made.begin(), made.end(), nullptr) != made.end()) return Errors{};
                    std::vector<Permutation> permutations;
                    for (std::size_t i = index.first; i < index.first + index.count; ++i)
                        permutations.push_back(permutation_at(i));

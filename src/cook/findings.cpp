@@ -61,10 +61,11 @@ std::vector<Finding> findings_for(std::span<const CheckedFile> files) {
     return findings;
 }
 
-std::vector<std::string> unplanned_outputs(const std::string& root, const std::vector<std::string>& planned) {
+std::vector<std::string> intact_outputs(const std::string& root,
+                                        const std::function<bool(const std::string&)>& is_wanted) {
     std::vector<std::string> found;
     const auto tree = walk_folder(root, [&](const std::string& path, bool is_folder) {
-        return is_folder || !std::binary_search(planned.begin(), planned.end(), path);
+        return is_folder || ((path.ends_with(".spv") || path.ends_with(".json")) && is_wanted(path));
     });
     if (!tree) return found;
     for (const std::string& path : tree->files) {

@@ -1,6 +1,7 @@
 // Telling the user of --check what is wrong with an output. A fresh clone has no record, so the files must say.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -20,7 +21,8 @@ struct CheckedFile {
 /// `files` were made together. Returns a finding for each that differs.
 std::vector<Finding> findings_for(std::span<const CheckedFile> files);
 
-/// The intact modules, sidecars and program files below `root` that are not among `planned`, which is sorted.
-std::vector<std::string> unplanned_outputs(const std::string& root, const std::vector<std::string>& planned);
+/// The intact modules, sidecars and program files below `root` that `is_wanted` takes.
+std::vector<std::string> intact_outputs(const std::string& root,
+                                        const std::function<bool(const std::string&)>& is_wanted);
 
 }  // namespace shaderc_cook

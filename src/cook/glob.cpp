@@ -56,6 +56,10 @@ bool steps_match(const std::vector<std::string>& steps, const std::vector<std::s
 
 }  // namespace
 
+std::string_view fixed_part_of(std::string_view pattern) {
+    return has_wildcard(pattern) ? folder_of(pattern.substr(0, pattern.find_first_of(wildcards))) : pattern;
+}
+
 Result<Glob> Glob::parse(std::string_view pattern) {
     if (pattern.size() > max_pattern_length) {
         return Diagnostic{.message = concat("the pattern is longer than ", max_pattern_length, " characters")};

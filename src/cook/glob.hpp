@@ -24,6 +24,13 @@ private:
     std::vector<std::vector<std::string>> alternatives_;  ///< Braces expanded, then split at slashes.
 };
 
-inline bool has_wildcard(std::string_view pattern) { return pattern.find_first_of("*?[{") != std::string_view::npos; }
+inline constexpr std::string_view wildcards = "*?[{";
+
+inline bool has_wildcard(std::string_view pattern) {
+    return pattern.find_first_of(wildcards) != std::string_view::npos;
+}
+
+/// The folders before the first wildcard; the whole of a plain path.
+std::string_view fixed_part_of(std::string_view pattern);
 
 }  // namespace shaderc_cook

@@ -80,7 +80,8 @@ std::string Ledger::why_stale(const Target& target, const Product* previous) {
 }
 
 const Product* Ledger::commit(Product product, const Product* previous, Owner owner) {
-    if (previous != nullptr) product.owners = previous->owners;
+    // Whoever owned this path for another source has lost it.
+    if (previous != nullptr && previous->source() == product.source()) product.owners = previous->owners;
     if (owner != no_owner) add_unique(product.owners, owner);
     const std::lock_guard lock(mutex_);
     return &updated_.emplace_back(std::move(product));
@@ -152,82 +153,6 @@ Result<std::string> Ledger::read_output(const Product& product, std::size_t inde
         return Diagnostic{files_.path(output.file), 0, "something else changed this output during the cook"};
     }
     return std::move(contents->bytes);
-}
-
-std::vector<ProductOutput> Ledger::release_unplanned(const std::vector<std::string>& planned) {
-    const auto is_planned = [&](const std::string& path) {
-        return std::binary_search(planned.begin(), planned.end(), path);
-    };
-    std::unordered_set<FileNumber> remade;
-    for (const Product& product : updated_) remade.insert(product.outputs[0].file);
-    std::vector<ProductOutput> released;
-    for (const Product& product : record_.products) {
-        const FileNumber first = product.outputs[0].file;
-        if (!is_planned(files_.path(first))) {
-            Product rest = product;
-            if (std::erase_if(rest.owners, [&](Owner owner) { return is_ours(owner); }) == 0) continue;
-            if (!rest.owners.empty()) {
-                updated_.push_back(std::move(rest));
-                continue;
-            }
-            forgotten_.insert(first);
-        } else if (!remade.contains(first)) {
-            continue;
-        }
-        std::copy_if(product.outputs.begin(), product.outputs.end(), std::back_inserter(released),
-                     [&](const ProductOutput& output) { return !is_planned(files_.path(output.file)); });
-    }
-    for (const Claim& claim : record_.claims) {
-        if (!is_ours(claim.owner) || is_planned(claim.path)) continue;
-        released.push_back({files_.number_of(claim.path), claim.digest});
-        forgotten_.insert(released.back().file);
-    }
-    return released;
-}
-
-void Ledger::remove_orphans(bool is_output_shared, CookResult& result) {
-    bool has_record = false;
-    bool has_candidates = !record_.claims.empty();
-    for (std::size_t i = 0; i < record_.products.size(); ++i) {
-        const auto& owners = record_.products[i].owners;
-        has_record =
-            has_record || std::any_of(owners.begin(), owners.end(), [&](Owner owner) { return is_ours(owner); });
-        has_candidates = has_candidates || is_kept_[i] == 0;
-    }
-    const bool must_guess = is_dry_ && !has_record && !plan_.owners.empty() && !is_output_shared;
-    if (!has_candidates && !must_guess) return;
-
-    std::vector<std::string> planned = plan_.all_outputs();
-    std::sort(planned.begin(), planned.end());
-    std::set<std::string> orphans;
-    if (must_guess) {
-        for (std::string& path : unplanned_outputs(plan_.output_root, planned)) orphans.insert(std::move(path));
-    }
-    std::set<std::string, std::greater<>> folders;
-    for (const ProductOutput& output : release_unplanned(planned)) {
-        if (files_.state(output.file).digest == output.digest) orphans.insert(files_.path(output.file));
-        folders.emplace(folder_of(files_.path(output.file)));
-    }
-    for (const std::string& path : orphans) {
-        if (is_dry_) {
-            findings_.push_back({path, FindingKind::orphaned});
-        } else if (const MaybeError error = remove_file(path)) {
-            result.diagnostics.push_back(*error);
-            forgotten_.clear();  // So that the next cook tries again.
-        } else {
-            result.removed.push_back(path);
-            has_changed_files_ = true;
-        }
-    }
-    if (is_dry_ || plan_.is_beside_sources) return;
-    const auto may_go = [&](const std::string& folder) {
-        return folder != plan_.output_root && is_within(folder, plan_.output_root) &&
-               std::find(plan_.source_folders.begin(), plan_.source_folders.end(), folder) ==
-                   plan_.source_folders.end();
-    };
-    for (std::string folder : folders) {
-        while (may_go(folder) && remove_empty_folder(folder)) folder = std::string(folder_of(folder));
-    }
 }
 
 Record Ledger::merged_record(std::vector<Claim> claims) {

@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <set>
 #include <span>
 #include <unordered_map>
 #include <unordered_set>
@@ -52,6 +53,7 @@ public:
     Result<std::string> read_output(const Product& product, std::size_t index);
 
     /// Removes what this plan's owners made earlier, do not make now, and nobody changed since.
+    /// `result` must have its stages and programs.
     void remove_orphans(bool is_output_shared, CookResult& result);
 
     /// Merges with what other cooks have saved in the meantime. An error concerns only the cache.
@@ -62,12 +64,17 @@ public:
     [[nodiscard]] bool follows_killed_cook() const { return !record_.claims.empty(); }
 
 private:
+    class PlannedPaths;
+
     [[nodiscard]] bool is_ours(Owner owner) const;
     void sweep_after_killed_cooks();
     const Product* commit(Product product, const Product* previous, Owner owner);
     MaybeError write(const Target& target, std::span<const std::string_view> contents, const Product& product,
                      const std::vector<bool>& is_changed);
-    std::vector<ProductOutput> release_unplanned(const std::vector<std::string>& planned);
+    bool disown(const Product& product);
+    std::vector<ProductOutput> release_unplanned(const PlannedPaths& planned, const CookResult& result);
+    std::set<std::string> unrecorded_orphans(PlannedPaths& planned, bool is_output_shared, CookResult& result);
+    void remove_empty_folders(const std::set<std::string>& folders) const;
     Record merged_record(std::vector<Claim> claims);
 
     const Plan& plan_;

@@ -84,7 +84,7 @@ private:
         for (const auto& [text, node] : manifest_.sources) {
             Input input{absolute_path(text, folder), false, {}, owner_for(manifest_.path), node};
             if (has_wildcard(text) && stamp_of(input.path).kind == FileKind::missing) {
-                const std::string_view fixed = folder_of(std::string_view(text).substr(0, text.find_first_of("*?[{")));
+                const std::string_view fixed = fixed_part_of(text);
                 auto pattern = Glob::parse("./" + text.substr(fixed.size()));
                 if (!pattern) node->reject(pattern.error().message);
                 input.path = absolute_path(fixed, folder);
@@ -358,6 +358,16 @@ Digest Plan::digest() const {
 bool is_manifest_path(const std::string& path) {
     return (ends_with_any_case(path, ".json") || ends_with_any_case(path, ".jsonc")) &&
            stamp_of(path).kind != FileKind::folder;
+}
+
+std::vector<std::string> source_roots(const CookRequest& request) {
+    if (request.inputs.size() != 1 || !is_manifest_path(request.inputs[0])) return request.inputs;
+    std::vector<std::string> roots;
+    if (const auto manifest = load_manifest(request.inputs[0])) {
+        for (const auto& [text, node] : manifest->sources)
+            roots.push_back(absolute_path(fixed_part_of(text), folder_of(manifest->path)));
+    }
+    return roots;
 }
 
 Result<Plan> make_plan(const CookRequest& request) {

@@ -86,4 +86,7 @@ void plan_programs(Plan& plan);
 
 bool is_manifest_path(const std::string& path);
 
+/// The files and folders in which sources are sought, whether or not they exist or make a valid plan.
+std::vector<std::string> source_roots(const CookRequest& request);
+
 }  // namespace shaderc_cook

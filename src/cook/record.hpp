@@ -52,6 +52,11 @@ struct Product {
     Digest contents{};  ///< `digest_of_files` over the inputs.
     std::uint64_t stable_hash = 0;
     std::uint64_t layout_hash = 0;
+
+    /// Only a stage has one.
+    [[nodiscard]] std::optional<FileNumber> source() const {
+        return inputs.empty() ? std::nullopt : std::optional(inputs[0].file);
+    }
 };
 
 template <>

@@ -3,6 +3,7 @@
 #include <set>
 #include <unordered_set>
 
+#include "cook/sources.hpp"
 #include "platform/file_events.hpp"
 #include "platform/paths.hpp"
 
@@ -11,48 +12,51 @@ namespace {
 
 using namespace std::chrono_literals;
 
+enum class Relevance : std::uint8_t {
+    none,
+    possible,  ///< Worth a cook, which is reported only if it finds something. A log beside the sources must not loop.
+    certain,
+};
+
 /// The paths at which a change can alter the next cook.
 class Interests {
 public:
-    Interests(const CookRequest& request, const CookResult& result)
-        : source_folders_(result.dependencies.folders.begin(), result.dependencies.folders.end()),
-          has_manifest_(request.inputs.size() == 1 && is_manifest_path(request.inputs[0])) {
+    Interests(const CookRequest& request, const CookResult& result) {
         for (const std::string& path : request.inputs) add(path);
         for (const std::string& path : result.dependencies.files) add(path);
         for (const std::string& path : result.dependencies.missing_files) add(path);
-        for (const std::string& folder : source_folders_) {
-            add(folder);
-            folders_.insert(folder);
+        for (const std::string& folder : result.dependencies.folders) add_source_folder(folder);
+        if (!result.is_refused) return;
+        // There is no plan to say where the sources are, and a new or deleted one may be what mends it.
+        for (const std::string& root : source_roots(request)) {
+            add(root);
+            const auto tree = walk_folder(root, [](const std::string& /*path*/, bool is_folder) { return is_folder; });
+            for (const std::string& folder : tree ? tree->folders : std::vector<std::string>{})
+                add_source_folder(folder);
         }
-        for (const Outcome& outcome : result.generated) ignored_.insert(outcome.output);
-        ignored_.insert({request.report, request.depfile, request.stamp});
-    }
-
-    /// After a refused cook nothing is known of the sources, so the old interests stay and any change is worth a try.
-    void keep_watching(const Interests& earlier) {
-        paths_.insert(earlier.paths_.begin(), earlier.paths_.end());
-        folders_.insert(earlier.folders_.begin(), earlier.folders_.end());
-        source_folders_ = folders_;
     }
 
     [[nodiscard]] const std::set<std::string>& folders() const { return folders_; }
 
-    [[nodiscard]] bool is_known(const std::string& path) const { return paths_.contains(path); }
-
-    [[nodiscard]] bool includes(const FileEvent& event) const {
-        if (event.path.empty() || paths_.contains(event.path)) return true;
+    [[nodiscard]] Relevance relevance_of(const FileEvent& event) const {
+        if (event.path.empty()) return Relevance::possible;
+        if (paths_.contains(event.path)) return event.is_folder ? Relevance::possible : Relevance::certain;
         const std::string_view name = file_name_of(event.path);
-        if (name.starts_with('.') || ignored_.contains(event.path) ||
-            !source_folders_.contains(std::string(folder_of(event.path)))) {
-            return false;
-        }
-        // A manifest's rule can make a stage of any file, except an output.
-        const bool may_be_stage =
-            has_manifest_ && !name.ends_with(".spv") && !name.ends_with(".json") && !name.ends_with('~');
-        return event.is_folder || stage_of_file(name) || may_be_stage || is_link(event.path);
+        if (name.starts_with('.') || !source_folders_.contains(std::string(folder_of(event.path))))
+            return Relevance::none;
+        if (stage_of_file(name)) return Relevance::certain;
+        // A new file may be a folder, a link to one, or something that a manifest's rule makes a stage of.
+        const bool is_output = name.ends_with(".spv") || name.ends_with(".json");
+        return event.is_new && !is_output ? Relevance::possible : Relevance::none;
     }
 
 private:
+    void add_source_folder(const std::string& folder) {
+        add(folder);
+        folders_.insert(folder);
+        source_folders_.insert(folder);
+    }
+
     /// Renaming any folder above a path, or retargeting any link on the way, changes what the path means.
     void add(std::string path) {
         for (; path != "/" && paths_.insert(path).second; path = std::string(folder_of(path))) {
@@ -65,26 +69,25 @@ private:
     std::unordered_set<std::string> paths_;
     std::set<std::string> folders_;
     std::set<std::string> source_folders_;
-    std::set<std::string> ignored_;
-    bool has_manifest_;
 };
 
 /// Returns at once after a finished save. A file that has only been created, emptied or removed is probably in the
 /// middle of one, so then it waits for the save to finish, or for a moment of quiet.
-void wait_for_change(FileEvents& events, const Interests& interests) {
+Relevance wait_for_change(FileEvents& events, const Interests& interests) {
+    Relevance strongest = Relevance::none;
     std::set<std::string> unfinished;
-    std::optional<std::chrono::steady_clock::time_point> deadline;
-    while (!deadline || (!unfinished.empty() && std::chrono::steady_clock::now() < *deadline)) {
-        for (const FileEvent& event : events.wait(deadline ? std::optional(10ms) : std::nullopt)) {
-            if (!interests.includes(event)) continue;
-            if (!deadline) deadline = std::chrono::steady_clock::now() + 100ms;
-            if (event.is_complete) {
-                unfinished.erase(event.path);
-            } else if (interests.is_known(event.path) || stage_of_file(event.path)) {
-                unfinished.insert(event.path);
-            }
+    std::chrono::steady_clock::time_point deadline;
+    const auto is_urgent = [&] { return strongest == Relevance::certain && unfinished.empty(); };
+    while (strongest == Relevance::none || (!is_urgent() && std::chrono::steady_clock::now() < deadline)) {
+        for (const FileEvent& event : events.wait(strongest == Relevance::none ? std::nullopt : std::optional(10ms))) {
+            const Relevance relevance = interests.relevance_of(event);
+            if (relevance > strongest) deadline = std::chrono::steady_clock::now() + 100ms;
+            strongest = std::max(strongest, relevance);
+            if (relevance != Relevance::certain) continue;
+            event.is_complete ? void(unfinished.erase(event.path)) : void(unfinished.insert(event.path));
         }
     }
+    return strongest;
 }
 
 std::set<std::string> versions_of(const CookResult& result) {
@@ -95,13 +98,16 @@ std::set<std::string> versions_of(const CookResult& result) {
     return versions;
 }
 
-/// Whether a cook that no event asked for found anything that the one before it had not.
+/// Whether a cook found anything that the one before it had not.
 bool has_news(const CookResult& result, const CookResult& before) {
     const auto is_same = [](const Outcome& now, const Outcome& then) {
         return now.status == Status::skipped ? then.status != Status::failed
                                              : now.status == Status::failed && now.diagnostics == then.diagnostics;
     };
-    return result.diagnostics != before.diagnostics || !result.removed.empty() ||
+    const auto is_rewritten = [](const Outcome& program) { return program.status == Status::cooked; };
+    return result.is_refused != before.is_refused ||
+           (!result.diagnostics.empty() && result.diagnostics != before.diagnostics) ||
+           std::any_of(result.programs.begin(), result.programs.end(), is_rewritten) || !result.removed.empty() ||
            !std::equal(result.stages.begin(), result.stages.end(), before.stages.begin(), before.stages.end(), is_same);
 }
 
@@ -120,13 +126,11 @@ MaybeError watch(CookRequest request, const Progress& progress, const std::funct
         if (!has_new_folders) return has_new_folders.error();
         if (is_worth_telling && !on_cook(result)) return std::nullopt;
         // A change in a folder that was not watched yet raised no event, so only another cook can find it.
-        if (!*has_new_folders) wait_for_change(*events, interests);
+        const Relevance change = *has_new_folders ? Relevance::possible : wait_for_change(*events, interests);
         CookResult next = cook(request, workers, progress);
-        is_worth_telling = !*has_new_folders || has_news(next, result);
+        is_worth_telling = change == Relevance::certain || has_news(next, result);
         result = std::move(next);
-        Interests updated(request, result);
-        if (result.is_refused) updated.keep_watching(interests);
-        interests = std::move(updated);
+        interests = Interests(request, result);
     }
 }
 

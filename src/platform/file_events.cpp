@@ -54,6 +54,7 @@ std::vector<FileEvent> FileEvents::wait(std::optional<std::chrono::milliseconds>
             const auto [first, last] = folders_.equal_range(event.wd);
             for (auto folder = first; folder != last; ++folder) {
                 events.push_back({join_path(folder->second, name), event.len == 0 || (event.mask & IN_ISDIR) != 0,
+                                  (event.mask & (IN_CREATE | IN_MOVED_TO)) != 0,
                                   (event.mask & (IN_CLOSE_WRITE | IN_MOVED_TO)) != 0});
             }
         }

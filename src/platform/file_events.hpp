@@ -15,6 +15,7 @@ namespace shaderc_cook {
 struct FileEvent {
     std::string path{};  ///< Empty if events were lost, so that anything may have changed.
     bool is_folder = false;
+    bool is_new = false;       ///< Created, or renamed into place.
     bool is_complete = false;  ///< A file was closed after writing, or renamed into place.
 };
 

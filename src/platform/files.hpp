@@ -17,7 +17,9 @@ struct FileId {
     std::uint64_t device = 0;
     std::uint64_t inode = 0;
 
-    friend auto operator<=>(const FileId&, const FileId&) = default;
+    friend bool operator<(const FileId& a, const FileId& b) {
+        return std::tie(a.device, a.inode) < std::tie(b.device, b.inode);
+    }
 };
 
 template <>

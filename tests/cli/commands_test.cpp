@@ -18,7 +18,7 @@ TEST(Verify, TellsFaultsApartWithoutSources) {
     box.remove("out/d.comp.spv.reflection.json");
     EXPECT_TRUE(fails_with(box.tool({"verify", "out"}), 1,
                            {"a.comp.spv.reflection.json: error: edited", "b.comp.spv.reflection.json: error: left over",
-                            "d.comp.spv.reflection.json: error: cannot read", "a.program.json: error", "1 verified"}));
+                            "d.comp.spv: error: the module has no sidecar", "a.program.json: error", "1 verified"}));
     box.cook({"verify", "out/c.comp.spv"});
 }
 
@@ -53,6 +53,8 @@ TEST(Diff, SpeaksTheUsersTerms) {
                       HasSubstr("buffer contents changed; the descriptor layout is the same")));
     EXPECT_THAT(diff_after("layout(binding = 1) uniform Scene { mat4 viewProj; } scene;", "").out,
                 AllOf(HasSubstr("scene: binding 0 -> 1"), HasSubstr("layout changed")));
+    box.cook({"a.comp", "-o", "bare", "--no-reflect"});
+    EXPECT_THAT(box.tool({"diff", "new", "bare"}).out, HasSubstr("its sidecar was removed"));
     EXPECT_EQ(box.tool({"diff", "old/a.comp.spv", "absent.json"}).status, 2);
 }
 

@@ -93,6 +93,19 @@ TEST_F(Recipes, CustomCommand) {
     }
 }
 
+TEST_F(Recipes, ARetargetedLinkIsNoticed) {
+    std::filesystem::copy(box / "lib", box / "v2");
+    std::filesystem::rename(box / "lib", box / "v1");
+    box.write("v2/size.glsl", "#define SIZE 2\n");
+    box.write("Makefile", recipe("build-systems.md", "# Makefile"));
+    for (const std::uint32_t version : {1U, 2U}) {
+        box.remove("lib");
+        std::filesystem::create_directory_symlink(concat('v', version), box / "lib");
+        ASSERT_EQ(run({"make"}).status, 0);
+        EXPECT_EQ(load_stage(box / "build/spv/a.comp.spv")->sidecar.reflection.workgroup_size.value()[0], version);
+    }
+}
+
 TEST_F(Recipes, APathThatMakeWouldRunStaysText) {
     use_header_name("x;touch hacked;.glsl");
     box.write("Makefile", recipe("build-systems.md", "# Makefile"));

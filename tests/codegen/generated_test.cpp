@@ -28,6 +28,7 @@ TEST(Generated, IsUsableFromCpp) {
         hostile,
         stage_with(light +
                    "layout(local_size_x = 8, local_size_x_id = 3) in;\nlayout(constant_id = 9) const int new = 1;\n"
+                   "layout(constant_id = 1) const int SIZE_MAX = 1;\nlayout(constant_id = 2) const float M_PI = 3;\n"
                    "layout(set = 1, binding = 2) uniform Scene { Light lights[2]; float weights[3]; bool delete; mat3 "
                    "basis; int delete_; } scene;\n"
                    "layout(binding = 0) buffer Pool { uint count; vec3 points[]; };\n"
@@ -39,7 +40,8 @@ TEST(Generated, IsUsableFromCpp) {
         "headerTypes": {"vec3": "math::Vec3"}, "headerIncludes": ["../math.hpp"], "rules": [{"match": "a.comp", "matrix": {"N": [2, 3, 4]}}]})");
     box.write("math.hpp", "#pragma once\nnamespace math { struct Vec3 { float x, y, z; }; }\n");
     box.cook({});
-    box.write("main.cpp", R"(#include <cstdio>
+    box.write("main.cpp", R"(#include <cmath>
+#include <cstdio>
 #include "gen/s.hpp"
 #include "gen/s_embedded.hpp"
 namespace odd = game::gpu::n2_xodd_x_x_x_comp;

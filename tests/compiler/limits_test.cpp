@@ -34,7 +34,7 @@ TEST(Limits, AHundredThousandTermsCompile) {
 }
 
 TEST(Limits, AStackOverflowFailsAlone) {
-    EXPECT_TRUE(fails_with(cook_among_others(compute("M21 1", doubling_macros(21)), {}), 1,
+    EXPECT_TRUE(fails_with(cook_among_others(compute("M21 1", doubling_macros(21)), {"--memory-limit=12000"}), 1,
                            {"bad.comp: error: the compiler ran out of stack"}));
 }
 

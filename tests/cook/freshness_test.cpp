@@ -128,6 +128,53 @@ TEST_F(Freshness, RemovesOnlyItsOwnUnchangedOrphans) {
                 ElementsAre("a.comp.spv", "c.comp.spv", "c.comp.spv.reflection.json", "stranger.spv"));
 }
 
+TEST_F(Freshness, KeepsWhatAnotherSourceWroteOverItsOutput) {
+    box.remove("src/a.comp");
+    box.write("moved/a.comp", compute("9"));
+    box.cook({"moved/a.comp", "-o", "out"});
+    box.cook(arguments);
+    EXPECT_TRUE(box.exists(module));
+}
+
+TEST_F(Freshness, RemovesADeletedSourcesOutputsWhoeverElseOwnsThem) {
+    box.write("shaderc-cook.json", R"({"sources": ["src"], "output": "out", "includeDirs": ["lib"]})");
+    box.cook({});
+    box.remove("src/a.comp");
+    box.cook({});
+    EXPECT_FALSE(box.exists(module));
+}
+
+TEST_F(Freshness, KeepsAnOutputThatALinkGaveASecondName) {
+    fs::create_directory_symlink("sub", box / "src/alias");
+    box.write("src/shaderc-cook.json", R"({"exclude": ["a.comp"]})");
+    box.cook({"src/shaderc-cook.json"});
+    box.replace("src/shaderc-cook.json", "[", R"(["alias", )");
+    box.cook({"src/shaderc-cook.json"});
+    EXPECT_TRUE(load_stage(box / "src/sub/b.comp.spv"));
+}
+
+TEST_F(Freshness, KeepsOldOutputsUntilTheirReplacementsCook) {
+    const auto before = box.snapshot("out");
+    box.write("shaderc-cook.json", R"({"sources": ["src"], "output": "out", "includeDirs": ["lib"]})");
+    box.cook({"-o", "again"});
+    box.replace("shaderc-cook.json", "{", R"({"rules": [{"match": "a.comp", "matrix": {"N": [1, 2]}}], )");
+    box.replace("src/a.comp", "= VALUE", "= oops");
+    EXPECT_EQ(box.tool({"-o", "again"}).status, 1);
+    EXPECT_EQ(box.snapshot("again"), before);
+    box.replace("src/a.comp", "oops", "N");
+    box.cook({"-o", "again"});
+    EXPECT_FALSE(box.exists("again/a.comp.spv"));
+}
+
+TEST_F(Freshness, WithoutARecordDropsAStaleSidecarAndPointsOutStrangers) {
+    box.remove("out/.shaderc-cook");
+    box.remove("src/sub");
+    box.write("lib/value.glsl", "#define VALUE 2\n");
+    EXPECT_THAT(box.cook({"src", "-o", "out", "-Ilib", "--no-reflect"}).err,
+                HasSubstr("out/sub/b.comp.spv: warning: this cook does not make"));
+    EXPECT_THAT(names_in(box, "out"), ElementsAre("a.comp.spv", "sub/b.comp.spv", "sub/b.comp.spv.reflection.json"));
+}
+
 TEST_F(Freshness, DropsTheSidecarWhenReflectionIsTurnedOff) {
     box.cook({"src", "-o", "out", "-Ilib", "--no-reflect"});
     EXPECT_THAT(names_in(box, "out"), ElementsAre("a.comp.spv", "sub/b.comp.spv"));

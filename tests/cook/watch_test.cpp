@@ -81,6 +81,18 @@ TEST_F(Watch, RecoversFromErrorsAndFollowsTheManifest) {
     EXPECT_EQ(changes_in(cooked), "c--");
 }
 
+TEST_F(Watch, IgnoresALogAndWaitsForAMissingSource) {
+    summary_with(cooked);
+    box.replace("p/shaderc-cook.json", "{", R"({"programs": {"p": ["src/b.comp"]}, )");
+    summary_with("is not among the sources");
+    const std::size_t reported = watcher->out().size();
+    for (int line = 0; line < 20; ++line) box.write("p/src/cook.log", concat(line));
+    std::this_thread::sleep_for(std::chrono::milliseconds(300));
+    EXPECT_EQ(watcher->out().size(), reported);
+    box.write("p/src/b.comp", compute("2"));
+    summary_with("p.program.json");
+}
+
 TEST_F(Watch, SleepsWhileNothingHappens) {
     summary_with(cooked);
     const auto wake_ups = [&] {

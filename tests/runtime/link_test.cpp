@@ -8,6 +8,7 @@ namespace {
 
 Result<Program, std::vector<Diagnostic>> link_all(const std::vector<Reflection>& stages, LinkOptions options = {}) {
     std::vector<LinkInput> inputs;
+    inputs.reserve(stages.size());
     for (const Reflection& stage : stages)
         inputs.push_back({&stage, concat(inputs.size()), concat("file", inputs.size())});
     return link(inputs, options);

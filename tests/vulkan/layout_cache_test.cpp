@@ -231,6 +231,7 @@ TEST(LayoutCacheThreads, EveryThreadGetsTheSameObjectAndEachIsCreatedOnce) {
         }
     };
     std::vector<std::thread> workers;
+    workers.reserve(seen.size());
     for (auto& handles : seen) workers.emplace_back(work, std::ref(handles));
     for (std::thread& worker : workers) worker.join();
 

@@ -131,7 +131,7 @@ Contender cmake_build(const TreeBuilds& builds) {
                  "/tools/cmake/ShadercCook.cmake]==])\nshaderc_cook(shaders SOURCES src OPTIONS",
                  options, ")\n")}},
         builds.scratch());
-    run_all({{"cmake", "-GNinja", "-S..", "-B../cmake", "-DSHADERC_COOK_EXECUTABLE=" SHADERC_COOK_TOOL}},
+    run_all({{"cmake", "-GNinja", "-S..", "-B../cmake", concat("-DSHADERC_COOK_EXECUTABLE=", SHADERC_COOK_TOOL)}},
             builds.sources());
     return command(builds, {"cmake", "--build", "../cmake"});
 }
