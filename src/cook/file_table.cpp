@@ -57,7 +57,7 @@ void FileTable::observe(KnownFile& file) {
 FileState FileTable::state(FileNumber number) {
     Entry& file = entry(number);
     if (!file.is_observed.load(std::memory_order_acquire)) {
-        const std::lock_guard lock(observing_.at(number % observing_.size()));
+        const std::lock_guard lock(file.observing);
         if (!file.is_observed) observe(file.known);
         file.is_observed.store(true, std::memory_order_release);
     }
@@ -66,7 +66,7 @@ FileState FileTable::state(FileNumber number) {
 
 void FileTable::note_written(FileNumber number, const Digest& digest) {
     Entry& file = entry(number);
-    const std::lock_guard lock(observing_.at(number % observing_.size()));
+    const std::lock_guard lock(file.observing);
     file.known.digest = digest;
     file.known.is_settled = false;
     file.is_observed = true;

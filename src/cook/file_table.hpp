@@ -1,7 +1,6 @@
 // One cook's view of the file system: each file is looked at once, however many stages depend on it.
 #pragma once
 
-#include <array>
 #include <atomic>
 #include <deque>
 #include <mutex>
@@ -41,6 +40,7 @@ private:
     struct Entry {
         KnownFile known;
         std::atomic<bool> is_observed = false;
+        std::mutex observing;
     };
 
     Entry& entry(FileNumber number);
@@ -49,7 +49,6 @@ private:
     const bool trusts_stamps_;
     std::vector<Entry> remembered_;
     std::atomic<bool> has_news_ = false;
-    std::array<std::mutex, 64> observing_;
 
     std::mutex growing_;  ///< Guards the rest, which a cook with nothing to do never touches.
     std::deque<Entry> added_;

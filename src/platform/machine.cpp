@@ -5,10 +5,13 @@
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
+#include <deque>
 #include <future>
+#include <thread>
 #include <vector>
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -26,6 +29,15 @@ unsigned cores_in_quota() {
     const unsigned long quota = std::strtoul(text.data(), &rest, 10);
     const unsigned long period = std::strtoul(rest, nullptr, 10);
     return period == 0 ? 0 : static_cast<unsigned>((quota + period - 1) / period);
+}
+
+/// A new thread waits on its parent's core until the scheduler next balances, which is later than a quick run ends.
+void move_off_this_core(std::jthread& thread) {
+    cpu_set_t others;
+    const int core = ::sched_getcpu();
+    if (core < 0 || ::sched_getaffinity(0, sizeof others, &others) != 0) return;
+    CPU_CLR(static_cast<std::size_t>(core), &others);
+    ::pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
 }
 
 }  // namespace
@@ -59,12 +71,20 @@ void parallel_for(std::size_t count, unsigned threads, const std::function<void(
             for (std::size_t i = first; i < std::min(first + run, count); ++i) work(i);
         }
     };
-    std::vector<std::future<void>> helpers;
+    std::mutex placing;  // Keeps each helper alive until it is moved: the id of an ended thread would mean this one.
+    std::deque<std::jthread> helpers;
+    std::vector<std::future<void>> outcomes;
     while (helpers.size() + 1 < std::min<std::size_t>(threads, count / (2 * run))) {
-        helpers.push_back(std::async(std::launch::async, drain));
+        std::packaged_task<void()> task(drain);
+        outcomes.push_back(task.get_future());
+        const std::lock_guard lock(placing);
+        move_off_this_core(helpers.emplace_back([&placing, task = std::move(task)]() mutable {
+            task();
+            const std::lock_guard placed(placing);
+        }));
     }
     drain();
-    for (std::future<void>& helper : helpers) helper.get();
+    for (std::future<void>& outcome : outcomes) outcome.get();
 }
 
 }  // namespace shaderc_cook

@@ -84,8 +84,12 @@ inline void let_stamps_settle() { std::this_thread::sleep_for(std::chrono::milli
 /// False if the condition is still unmet after a wait that no healthy run comes near.
 template <class Condition>
 bool eventually(Condition holds) {
-    for (int tries = 0; tries < 12'000 && !holds(); ++tries) std::this_thread::sleep_for(std::chrono::milliseconds(5));
-    return holds();
+    const auto give_up = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+    while (!holds()) {
+        if (std::chrono::steady_clock::now() > give_up) return false;
+        std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    }
+    return true;
 }
 
 /// Property tests take their seed and length from SHADERC_COOK_TEST_SEED and the like, for long runs.
