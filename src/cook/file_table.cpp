@@ -6,7 +6,7 @@ namespace shaderc_cook {
 namespace {
 
 /// Above the source limit, since generated files are read here too.
-constexpr std::uint64_t max_digested_bytes = std::uint64_t{2} << 30;
+constexpr std::uint64_t max_digested_bytes = 4 * max_source_bytes;
 
 }  // namespace
 

@@ -20,18 +20,23 @@ public:
 
     void step() {
         for (auto changes = 1 + below(2); changes > 0; --changes) change();
-        const Arguments command = command_for("out");
+
         if (below(12) == 0) {
-            const Process doomed(command, box_.root());
+            append(history_, "\nkilled cook ", option_);
+            const Process doomed(command_for("out"), box_.root());
             std::this_thread::sleep_for(std::chrono::microseconds(below(6000)));
         }
         if (below(12) == 0) change();
+        const Arguments command = command_for("out");
         std::optional<Process> rival;
         if (below(10) == 0) rival.emplace(command, box_.root());
         const Finished run = box_.run(command);
+        append(history_, "\ncook ", command.back(), rival ? " with a rival\n" : "\n", run.err);
         ASSERT_EQ(run.status, 0) << run;
         ASSERT_EQ(rival ? rival->wait().status : 0, 0);
-        ASSERT_TRUE(box_.snapshot("out") == clean_cook()) << testing::PrintToString(names_in(box_, "out"));
+        ASSERT_TRUE(box_.snapshot("out") == clean_cook())
+            << testing::PrintToString(names_in(box_, "out")) << " after"
+            << history_.substr(history_.size() - std::min<std::size_t>(history_.size(), 1500));
         if (below(8) == 0) {
             let_stamps_settle();
             ASSERT_EQ(box_.run(command).status, 0);
@@ -47,7 +52,9 @@ private:
 
     void change() {
         const std::string stage = Strings{"p/src/a.comp", "p/src/deep/b.comp"}[below(2)];
-        switch (below(8)) {
+        const std::size_t kind = below(8);
+        append(history_, "\nchange ", kind, " with ", stage);
+        switch (kind) {
             case 0:
                 return box_.write(stage, stage_text(below(2)));
             case 1:
@@ -118,6 +125,7 @@ private:
     Sandbox box_;
     std::mt19937 random_;
     std::string option_ = "-O0";
+    std::string history_;
     std::map<std::pair<Files, std::string>, Files> clean_cooks_;
 };
 
