@@ -41,7 +41,7 @@ TEST_P(CMakeFunction, OneBuildIsEnoughAfterAnyChange) {
     box.write("my project/shaders/a.comp", sized_stage);
     box.write("my project/my lib/size.glsl", "#define SIZE 1\n");
     configure(R"cmake(shaderc_cook(shaders SOURCES shaders INCLUDE_DIRS "my lib" OUTPUT_DIR ${CMAKE_BINARY_DIR}/spv
-        DEFINES "$<$<CONFIG:Debug>:EXTRA(a$<COMMA>b)=${EXTRA}>" "$<$<CONFIG:Release>:SIZE=oops>" "TEXT=$(HOME) #"
+        DEFINES "$<$<CONFIG:Debug>:EXTRA(a$<COMMA>b)=${EXTRA}>" "$<$<CONFIG:Release>:SIZE=oops>" "TEXT=$(HOME) %"
         OPTIMIZE $<IF:$<CONFIG:Debug>,none,performance> DEBUG $<CONFIG:Debug> TARGET_ENV vulkan1.1 INSTALL_DESTINATION share/spv))cmake",
               {"-DEXTRA=0"});
     EXPECT_EQ(size_after_build(), 1U);
