@@ -62,10 +62,6 @@ std::string summary_line(const CookResult& result, bool is_check) {
     const auto add = [&](std::size_t count, std::string_view noun, std::string_view what) {
         if (count != 0) parts.push_back(concat(noun.empty() ? concat(count) : counted(count, noun), ' ', what));
     };
-    const auto count_of = [](const std::vector<Outcome>& outcomes, Status status) {
-        return static_cast<std::size_t>(
-            std::count_if(outcomes.begin(), outcomes.end(), [&](const Outcome& o) { return o.status == status; }));
-    };
     if (is_check) {
         add(summary.total, "stage", "checked");
         add(result.findings.size(), "output", "out of date");

@@ -27,20 +27,16 @@ inline constexpr auto fields<Report> = field_list(
     field("diagnostics", &Report::diagnostics), field("summary", &Report::summary));
 
 Summary summary_of(const CookResult& result) {
-    const auto stages_that_are = [&](Status status) {
-        return static_cast<std::uint32_t>(std::count_if(result.stages.begin(), result.stages.end(),
-                                                        [&](const Outcome& stage) { return stage.status == status; }));
-    };
     const auto any_has = [&](bool Outcome::*change) {
         return std::any_of(result.stages.begin(), result.stages.end(), std::mem_fn(change)) ||
                std::any_of(result.programs.begin(), result.programs.end(), std::mem_fn(change));
     };
     return {result.succeeded(),
             static_cast<std::uint32_t>(result.stages.size()),
-            stages_that_are(Status::cooked),
-            stages_that_are(Status::cached),
-            stages_that_are(Status::skipped),
-            stages_that_are(Status::failed),
+            count_of(result.stages, Status::cooked),
+            count_of(result.stages, Status::cached),
+            count_of(result.stages, Status::skipped),
+            count_of(result.stages, Status::failed),
             static_cast<std::uint32_t>(result.removed.size()),
             any_has(&Outcome::code_changed),
             any_has(&Outcome::interface_changed),

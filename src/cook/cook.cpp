@@ -101,10 +101,14 @@ void carry_over(const std::vector<Outcome>& earlier, std::vector<Outcome>& later
 
 }  // namespace
 
+std::uint32_t count_of(const std::vector<Outcome>& outcomes, Status status) {
+    return static_cast<std::uint32_t>(
+        std::count_if(outcomes.begin(), outcomes.end(), [&](const Outcome& o) { return o.status == status; }));
+}
+
 bool CookResult::succeeded() const {
     const auto has_failure = [](const std::vector<Outcome>& outcomes) {
-        return std::any_of(outcomes.begin(), outcomes.end(),
-                           [](const Outcome& o) { return o.status == Status::failed; });
+        return count_of(outcomes, Status::failed) != 0;
     };
     return findings.empty() && !has_failure(stages) && !has_failure(programs) && !has_failure(generated) &&
            std::none_of(diagnostics.begin(), diagnostics.end(),

@@ -50,6 +50,8 @@ inline constexpr auto fields<Outcome> =
                field("layoutChanged", &Outcome::layout_changed), field("stableHash", &Outcome::stable_hash).sparse(),
                field("reason", &Outcome::reason), field("diagnostics", &Outcome::diagnostics));
 
+std::uint32_t count_of(const std::vector<Outcome>& outcomes, Status status);
+
 /// What the outputs were made from, for a depfile or a watcher.
 struct Dependencies {
     std::vector<std::string> files{};

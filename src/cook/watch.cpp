@@ -104,10 +104,9 @@ bool has_news(const CookResult& result, const CookResult& before) {
         return now.status == Status::skipped ? then.status != Status::failed
                                              : now.status == Status::failed && now.diagnostics == then.diagnostics;
     };
-    const auto is_rewritten = [](const Outcome& program) { return program.status == Status::cooked; };
     return result.is_refused != before.is_refused ||
            (!result.diagnostics.empty() && result.diagnostics != before.diagnostics) ||
-           std::any_of(result.programs.begin(), result.programs.end(), is_rewritten) || !result.removed.empty() ||
+           count_of(result.programs, Status::cooked) != 0 || !result.removed.empty() ||
            !std::equal(result.stages.begin(), result.stages.end(), before.stages.begin(), before.stages.end(), is_same);
 }
 

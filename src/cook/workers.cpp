@@ -119,7 +119,7 @@ private:
             fail_next_of(*neediest, error->message);
     }
 
-    /// Forking a warm worker takes a fiftieth of the time that warming up does, if it is not in a long stage. The copy
+    /// Forking a warm worker is far quicker than warming up, if it is not in a long stage. The copy
     /// replaces `idle`, unless what that is warm for will be wanted in a later batch.
     bool copy_warm_worker(Worker& idle, const std::string& version) {
         if ((pool_.is_kept_warm_ && idle.process) || has_copy_failed_) return false;
