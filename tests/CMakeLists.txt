@@ -22,14 +22,14 @@ endfunction()
 add_subdirectory(vulkan)
 
 shaderc_cook_test(runtime_tests
-  fuzz/parsers.cpp fuzz/seeded_test.cpp runtime/hash_test.cpp runtime/link_test.cpp runtime/sidecar_test.cpp)
+  fuzz/parsers.cpp fuzz/seeded_test.cpp cook/glob_test.cpp runtime/hash_test.cpp runtime/link_test.cpp runtime/sidecar_test.cpp)
 target_link_libraries(runtime_tests PRIVATE shaderc_cook_cook)
 
 shaderc_cook_test(tool_tests
   cli/commands_test.cpp cli/options_test.cpp codegen/generated_test.cpp codegen/layout_property_test.cpp
   compiler/limits_test.cpp compiler/reflection_test.cpp compiler/text_test.cpp cook/cache_test.cpp
   cook/check_test.cpp cook/freshness_test.cpp cook/manifest_test.cpp cook/mishaps_test.cpp cook/model_test.cpp
-  cook/programs_test.cpp cook/watch_test.cpp)
+  cook/own_files_test.cpp cook/pressure_test.cpp cook/programs_test.cpp cook/watch_test.cpp)
 target_link_libraries(tool_tests PRIVATE shaderc_cook_compiler shaderc_cook_test_gpu)
 
 shaderc_cook_test(integration_tests cmake/benchmark_test.cpp cmake/function_test.cpp cmake/recipes_test.cpp)

@@ -6,7 +6,7 @@
 //     inline constexpr auto shaderc_cook::fields<Scene> =
 //         field_list(field("seed", &Scene::seed), unordered("objects", &Scene::objects));
 //
-// A table that leaves a member out does not compile.
+// A table that leaves a member out, or names one twice, does not compile.
 #pragma once
 
 #include <array>
@@ -80,6 +80,21 @@ inline constexpr bool is_std_array = false;
 template <class T, std::size_t Size>
 inline constexpr bool is_std_array<std::array<T, Size>> = true;
 
+template <class Owner, class Value, class... Values>
+constexpr std::size_t times_named(Value Owner::*member, const Field<Owner, Values>&... rows) {
+    const auto names_it = [&]<class Other>(const Field<Owner, Other>& row) -> std::size_t {
+        if constexpr (std::is_same_v<Other, Value>) {
+            return row.member == member ? 1 : 0;
+        } else {
+            return 0;
+        }
+    };
+    return (names_it(rows) + ...);
+}
+
+/// Not constexpr, so that a field list that calls it does not compile, and the error shows this name.
+inline void a_field_list_names_one_member_twice() {}
+
 }  // namespace detail
 
 /// Builds a field list and checks that it has one row for each member. Use std::array, not C arrays, for members.
@@ -88,6 +103,7 @@ constexpr auto field_list(Field<Owner, Values>... rows) {
     static_assert(detail::takes_initializers<Owner>(std::make_index_sequence<sizeof...(Values)>{}) &&
                       !detail::takes_initializers<Owner>(std::make_index_sequence<sizeof...(Values) + 1>{}),
                   "a field list needs exactly one row for each member of its struct");
+    if (((detail::times_named(rows.member, rows...) > 1) || ...)) detail::a_field_list_names_one_member_twice();
     return std::tuple{rows...};
 }
 

@@ -5,12 +5,13 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "cli/argument_files.hpp"
 #include "cli/commands.hpp"
 #include "compiler/toolchain.hpp"
 #include "cook/manifest.hpp"
+#include "cook/workers.hpp"
 #include "platform/machine.hpp"
 #include "platform/paths.hpp"
-#include "runtime/text.hpp"
 
 namespace shaderc_cook {
 namespace {
@@ -52,23 +53,6 @@ std::vector<std::string> respelled(const std::vector<std::string>& arguments) {
         if (argument == "--target-env=vulkan") argument += "1.0";
     }
     return result;
-}
-
-std::vector<std::string> with_argument_files(std::vector<std::string> arguments) {
-    std::vector<std::string> expanded;
-    for (std::string& argument : arguments) {
-        if (!argument.starts_with('@') || stamp_of(argument).kind != FileKind::missing) {
-            expanded.push_back(std::move(argument));
-            continue;
-        }
-        const auto contents = read_file(argument.substr(1));
-        const auto text = contents ? decode_text(contents->bytes) : contents.error();
-        if (!text) throw CLI::ValidationError(argument, text.error().message);
-        for (const std::string_view line : split(*text, '\n')) {
-            if (!line.empty()) expanded.emplace_back(line);
-        }
-    }
-    return expanded;
 }
 
 void refuse_if(const std::string& option, const std::string& problem) {
@@ -138,6 +122,7 @@ public:
 
     [[nodiscard]] std::string absolute(const std::string& name, const std::string& path) const {
         refuse_if(name, path.empty() ? "a path cannot be empty" : "");
+        refuse_if(name, path == "-" ? "this cannot be a standard stream; for a file or folder named -, write ./-" : "");
         return absolute_path(path, working_folder_);
     }
 
@@ -266,9 +251,10 @@ void add_resource_options(Parser& parser, CookRequest& request) {
     });
 }
 
-Invocation parse_cook(const std::vector<std::string>& arguments) {
+Invocation parse_cook(const ExpandedArguments& expanded) {
     CookCommand command;
     CookRequest& request = command.request;
+    request.argument_files = expanded.files;
     Parser parser("shaderc-cook", "Compiles GLSL to SPIR-V with reflection sidecars, and skips what has not changed.");
     parser.app().footer(std::string(cook_help_footer));
     parser.app().set_version_flag("--version", toolchain_versions, "Show the versions of the tool and its libraries");
@@ -277,6 +263,7 @@ Invocation parse_cook(const std::vector<std::string>& arguments) {
                                    const std::string& help) {
         parser.value(name, type, help, [&, name](const std::string& text) {
             path = parser.absolute(name, text);
+            if (&path == &request.output) request.is_output_a_folder = text.ends_with('/');
             request.has_relative_target = !is_absolute(text);  // The stamp is declared last, so it decides.
         });
     };
@@ -295,13 +282,14 @@ Invocation parse_cook(const std::vector<std::string>& arguments) {
     parser.group("Build systems");
     parser.path("--depfile", "FILE", request.depfile, "Write a Make rule of what was read");
     target_option("--stamp", "FILE", request.stamp, "Touch on success; the depfile's target");
-    parser.flag("--shared-output", request.shared_output, "With --check: others cook into this folder too");
+    parser.flag("--shared-output", request.shared_output, "Others cook into this folder too: look for no strays");
     parser.value("--owner", "NAME", "Remove what an earlier cook with this name wrote and this one does not",
                  [&](const std::string& name) { request.owner = name; });
     add_codegen_options(parser, request);
     add_resource_options(parser, request);
 
-    const ConsoleStyle style = parser.parse(respelled(arguments));
+    const ConsoleStyle style = parser.parse(respelled(expanded.arguments));
+    request.workers = affordable_workers(request.workers);
     if (request.inputs.empty()) {
         request.inputs.push_back(parser.absolute("PATH", std::string(default_manifest_name)));
         if (stamp_of(request.inputs[0]).kind == FileKind::missing) {
@@ -350,7 +338,8 @@ void declare_cache(Parser& parser, CacheCommand& command) {
     });
 }
 
-Invocation parse_command(const std::vector<std::string>& arguments) {
+Invocation parse_command(const ExpandedArguments& expanded) {
+    const std::vector<std::string>& arguments = expanded.arguments;
     const std::string name = arguments.empty() ? "" : arguments[0];
     if (name == "link")
         return parse_subcommand<LinkCommand>(arguments, "Merges cooked stages into a program file.", declare_link);
@@ -378,14 +367,19 @@ Invocation parse_command(const std::vector<std::string>& arguments) {
                 parser.path("NEW", "", command.after, "Another of the same kind")->required();
             });
     }
-    return parse_cook(arguments);
+    return parse_cook(expanded);
 }
 
 }  // namespace
 
 Result<Invocation, ExitStatus> parse_arguments(std::vector<std::string> arguments) {
+    const auto expanded = expand_argument_files(std::move(arguments));
+    if (!expanded) {
+        Console({}).diagnose(expanded.error());
+        return bad_usage;
+    }
     try {
-        return parse_command(with_argument_files(std::move(arguments)));
+        return parse_command(*expanded);
     } catch (const CLI::CallForVersion& text) {
         return Console({}).print(text.what()) ? success : failure;
     } catch (const CLI::Error& error) {

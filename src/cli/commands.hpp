@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/console.hpp"
+#include "cook/output_kinds.hpp"
 #include "cook/request.hpp"
 
 namespace shaderc_cook {
@@ -66,8 +67,5 @@ ExitStatus run(const VerifyCommand& command, Console& console);
 ExitStatus run(const InspectCommand& command, Console& console);
 ExitStatus run(const DiffCommand& command, Console& console);
 ExitStatus run(const CacheCommand& command, Console& console);
-
-/// The sidecar that a user means by naming it or its module.
-std::string sidecar_path_for(const std::string& path);
 
 }  // namespace shaderc_cook

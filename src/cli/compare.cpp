@@ -57,9 +57,8 @@ Result<Comparison> compare_folders(const std::string& before, const std::string&
     std::map<std::string, std::array<std::string, 2>> pairs;
     for (const std::size_t side : {0U, 1U}) {
         const std::string& root = side == 0 ? before : after;
-        const auto tree = walk_folder(root, [](const std::string& path, bool is_folder) {
-            return is_folder || path.ends_with(".spv") || path.ends_with(sidecar_suffix) ||
-                   path.ends_with(program_suffix);
+        const auto tree = walk_folder(root, [](std::string_view name) {
+            return kind_of_name(name).value_or(OutputKind::index) != OutputKind::index;
         });
         if (!tree) return tree.error();
         for (const std::string& path : tree->files) {

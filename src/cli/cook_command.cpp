@@ -47,8 +47,9 @@ void print_reasons(const CookResult& result, Console& console) {
 }
 
 void print_findings(const CookResult& result, Console& console) {
-    constexpr std::array<std::string_view, 4> consequences{"a cook would write it", "a cook would rewrite it",
-                                                           "it is not what a cook wrote", "nothing makes it any more"};
+    constexpr std::array<std::string_view, 4> consequences{
+        "a cook would write it", "a cook would rewrite it", "it is not what a cook wrote",
+        "this cook does not make it; remove it, or give --shared-output"};
     for (const Finding& finding : result.findings) {
         console.diagnose(
             {finding.file, 0, concat(finding.kind, ": ", consequences.at(static_cast<std::size_t>(finding.kind)))});
@@ -85,16 +86,11 @@ std::string summary_line(const CookResult& result, bool is_check) {
 bool write_report(const CookCommand& command, const CookResult& result, Console& console) {
     const CookRequest& request = command.request;
     if (command.reports_to_stdout) return console.print(report_json(result, console, request.watch));
-    // A refused cook has not vouched for this path, and may have been refused over it.
-    const auto is_report = [&](const std::string& path) { return path == request.report; };
-    if (request.report.empty() ||
-        (result.is_refused && (is_report(result.diagnostics[0].file) || stage_of_file(request.report) ||
-                               std::any_of(request.inputs.begin(), request.inputs.end(), is_report)))) {
-        return true;
-    }
+    if (request.report.empty() || (result.is_refused && result.diagnostics[0].file == request.report)) return true;
+    const auto path = writable_path({request.report, OutputKind::report, "--report"}, result.dependencies.inputs);
     const std::string json = report_json(result, console, request.watch);
-    MaybeError error = result.refuse_overwriting(request.report);
-    if (!error) error = request.watch ? append_to_file(request.report, json) : update_file(request.report, json);
+    const auto write = request.watch ? append_to_file : update_file;
+    const MaybeError error = path ? write(*path, json) : path.error();
     if (error) console.diagnose(*error);
     return !error;
 }

@@ -1,15 +1,19 @@
 #include <exception>
 
 #include "cli/commands.hpp"
+#include "platform/folders.hpp"
 #include "platform/machine.hpp"
 
 int main(int argc, char** argv) {
     using namespace shaderc_cook;
     try {
-        report_failed_writes_as_errors();
+        prepare_process();
         const auto invocation = parse_arguments({argv + 1, argv + argc});
         if (!invocation) return invocation.error();
         Console console(invocation->style);
+        on_long_wait_for_lock([style = invocation->style](const std::string& folder) {
+            Console(style).diagnose({folder, 0, "waiting for another process to unlock this folder", Severity::note});
+        });
         return std::visit([&](const auto& command) { return run(command, console); }, invocation->command);
     } catch (const std::exception& error) {
         Console({}).diagnose({.message = error.what()});

@@ -14,16 +14,6 @@
 namespace shaderc_cook {
 namespace {
 
-/// Also for "x.spv.ENTRY.reflection.json", which `reflect` writes for a module's further entry points.
-std::string module_path_for(const std::string& path) {
-    if (!path.ends_with(sidecar_suffix)) return path;
-    std::string module = path.substr(0, path.size() - sidecar_suffix.size());
-    const std::size_t extension = module.rfind(".spv.");
-    const bool names_entry =
-        !module.ends_with(".spv") && extension != std::string::npos && extension > folder_of(module).size();
-    return names_entry && stamp_of(module).kind == FileKind::missing ? module.substr(0, extension + 4) : module;
-}
-
 Result<Sidecar> verified_sidecar(const std::string& path) {
     const auto module = read_file(module_path_for(path), max_document_bytes);
     if (!module) return module.error();
@@ -44,6 +34,11 @@ ExitStatus conclude(const std::vector<Diagnostic>& errors, const std::string& su
     return errors.empty() ? success : failure;
 }
 
+/// What stands between a module's name and the suffix in the sidecar of a further entry point.
+std::string entry_infix(const std::string& entry_point, std::optional<Stage> stage) {
+    return permutation_suffix(stage ? concat(entry_point, '.', *stage) : entry_point, {});
+}
+
 /// The chosen entry point gets the module's own sidecar, and each other one a sidecar with its name.
 Result<std::size_t> reflect_module(const std::string& path, const ReflectCommand& command,
                                    ForeignReflector& reflector) {
@@ -61,13 +56,14 @@ Result<std::size_t> reflect_module(const std::string& path, const ReflectCommand
     if (chosen == names.end())
         return Diagnostic{path, 0, concat("no such entry point; the module has: ", join(names, ", "))};
     const auto write = [&](const std::string& infix, const Sidecar& sidecar) {
-        return update_file(concat(path, infix, sidecar_suffix), to_json(sidecar));
+        return write_guarded({concat(path, infix, sidecar_suffix), OutputKind::sidecar}, {{stamp_of(path).id}},
+                             to_json(sidecar));
     };
     for (std::size_t i = 0; i < names.size(); ++i) {
         if (&names[i] == &*chosen) continue;
         const bool is_shared = std::count(names.begin(), names.end(), names[i]) > 1;
         const std::string infix =
-            permutation_suffix(concat(names[i], is_shared ? concat('.', (*sidecars)[i].reflection.stage) : ""), {});
+            entry_infix(names[i], is_shared ? std::optional((*sidecars)[i].reflection.stage) : std::nullopt);
         if (MaybeError error = write(infix, (*sidecars)[i])) return *error;
     }
     // Last, since its presence stands for the others.
@@ -75,17 +71,28 @@ Result<std::size_t> reflect_module(const std::string& path, const ReflectCommand
     return names.size();
 }
 
+/// Why the module, under any of its entry points, is not the one that was linked. Empty if it is.
+std::string linked_module_problem(const ProgramModule& linked, const std::string& module) {
+    std::string problem = concat("its stage ", module, " has no sidecar that verifies");
+    for (const std::string& infix :
+         {std::string(), entry_infix(linked.entry_point, {}), entry_infix(linked.entry_point, linked.stage)}) {
+        const auto sidecar = verified_sidecar(concat(module, infix, sidecar_suffix));
+        if (!sidecar) continue;
+        if (sidecar->stable_hash == linked.stable_hash) return {};
+        const Stage stage = sidecar->reflection.stage;
+        problem = stage == linked.stage ? concat("stale: the interface of ", module, " changed since it was linked")
+                                        : concat("stale: ", module, " was linked as a ", linked.stage,
+                                                 " stage, and is now a ", stage, " stage");
+    }
+    return problem;
+}
+
 MaybeError verify_program(const std::string& path) {
     const auto program = load_program(path);
     if (!program) return program.error().diagnostic;
     for (const ProgramModule& module : program->modules) {
-        const std::string file = absolute_path(module.file, folder_of(path));
-        const auto sidecar = load_sidecar(sidecar_path_for(file));
-        if (!sidecar) return Diagnostic{path, 0, concat("its stage ", file, " has no sidecar that verifies")};
-        if (sidecar->reflection.entry_point == module.entry_point && sidecar->reflection.stage == module.stage &&
-            sidecar->stable_hash != module.stable_hash) {
-            return Diagnostic{path, 0, concat("stale: the interface of ", file, " changed since it was linked")};
-        }
+        const std::string problem = linked_module_problem(module, absolute_path(module.file, folder_of(path)));
+        if (!problem.empty()) return Diagnostic{path, 0, problem};
     }
     return std::nullopt;
 }
@@ -102,36 +109,37 @@ MaybeError verify_file(const std::string& path) {
 
 }  // namespace
 
-std::string sidecar_path_for(const std::string& path) {
-    return path.ends_with(".json") ? path : concat(path, sidecar_suffix);
-}
-
 ExitStatus run(const LinkCommand& command, Console& console) {
-    if (command.output.ends_with(".spv") || command.output.ends_with(sidecar_suffix) || stage_of_file(command.output) ||
-        file_name_of(command.output) == default_manifest_name) {
-        console.diagnose(
-            {command.output, 0,
-             concat("a program must not overwrite a source, manifest or stage; name it NAME", program_suffix)});
+    const Destination output{command.output, OutputKind::program, "-o"};
+    InputFiles read;
+    for (const std::string& path : command.stages) {
+        read.ids.insert(read.ids.end(), {stamp_of(module_path_for(path)).id, stamp_of(sidecar_path_for(path)).id});
+    }
+    if (const auto path = writable_path(output, read); !path) {
+        console.diagnose(path.error());
         return bad_usage;
     }
     std::vector<Diagnostic> errors;
     std::deque<Sidecar> sidecars;
     std::vector<LinkInput> inputs;
-    bool needs_vulkan_1_3 = false;
+    LinkOptions options;
     for (const std::string& path : command.stages) {
         auto sidecar = verified_sidecar(path);
         if (!sidecar) {
             errors.push_back(sidecar.error());
             continue;
         }
-        needs_vulkan_1_3 = needs_vulkan_1_3 || sidecar->usage.spirv_version >= "1.6";
+        // A module records its SPIR-V version, but not its target.
+        const SpirvVersion spirv =
+            enum_from_name<SpirvVersion>("spv" + sidecar->usage.spirv_version).value_or(SpirvVersion::v1_6);
+        options.wider_outputs |= command.target_env ? needs_vulkan_1_3(*command.target_env, SpirvVersion::v1_0)
+                                                    : needs_vulkan_1_3(TargetEnv::vulkan_1_0, spirv);
         inputs.push_back({&sidecars.emplace_back(std::move(*sidecar)).reflection,
                           relative_path(module_path_for(path), folder_of(command.output)), path});
     }
-    const LinkOptions options{command.target_env ? *command.target_env >= TargetEnv::vulkan_1_3 : needs_vulkan_1_3};
     const auto program = errors.empty() ? link(inputs, options) : errors;
     if (!program) return conclude(program.error(), "not linked", console);
-    if (const MaybeError error = update_file(command.output, to_json(*program)))
+    if (const MaybeError error = write_guarded(output, read, to_json(*program)))
         return conclude({*error}, "not linked", console);
     for (const Diagnostic& warning : capacity_warnings(*program, command.output)) console.diagnose(warning);
     return conclude({}, concat("linked ", counted(inputs.size(), "stage"), " into ", command.output), console);
@@ -165,10 +173,7 @@ ExitStatus run(const VerifyCommand& command, Console& console) {
             unique.insert(sidecar_path_for(path));
             continue;
         }
-        const auto tree = walk_folder(path, [](const std::string& file, bool is_folder) {
-            return is_folder || file.ends_with(".spv") || file.ends_with(sidecar_suffix) ||
-                   file.ends_with(program_suffix) || file.ends_with(permutations_suffix);
-        });
+        const auto tree = walk_folder(path, [](std::string_view name) { return kind_of_name(name).has_value(); });
         if (!tree || tree->files.empty()) {
             errors.push_back(tree ? Diagnostic{path, 0, "there is nothing to verify in this folder"} : tree.error());
             continue;

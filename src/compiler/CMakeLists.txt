@@ -1,7 +1,5 @@
-# A version number does not change with every edit, so caches are also keyed on the code that shapes outputs.
-file(GLOB shaping_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/shaderc_cook/*.hpp
-     ${PROJECT_SOURCE_DIR}/src/runtime/*.?pp ${PROJECT_SOURCE_DIR}/src/compiler/*.?pp
-     ${PROJECT_SOURCE_DIR}/src/codegen/*.?pp ${PROJECT_SOURCE_DIR}/src/cook/*.?pp)
+# A version number does not change with every edit, so caches are also keyed on all of the source code.
+file(GLOB_RECURSE shaping_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp ${PROJECT_SOURCE_DIR}/src/*.?pp)
 set(identity ${CMAKE_CURRENT_BINARY_DIR}/build_identity.cpp)
 add_custom_command(OUTPUT ${identity}
   COMMAND ${CMAKE_COMMAND} "-DSOURCES=${shaping_sources}" -DVERSION=${PROJECT_VERSION} -DOUTPUT=${identity}

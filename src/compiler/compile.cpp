@@ -65,10 +65,7 @@ std::string path_of(const Probe& probe, const StageRequest& request) {
 
 StageRequest portable(StageRequest request) {
     std::size_t number = 0;
-    for (std::string& folder : request.options.include_dirs) {
-        folder = request.options.debug == DebugInfo::none ? concat("<include folder ", ++number, '>')
-                                                          : relative_path(folder, folder_of(request.source));
-    }
+    for (std::string& folder : request.options.include_dirs) folder = concat("@include", ++number);
     request.source = std::string(file_name_of(request.source));
     return request;
 }

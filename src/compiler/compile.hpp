@@ -34,8 +34,8 @@ inline constexpr auto fields<Probe> = field_list(field("root", &Probe::root), fi
 
 std::string path_of(const Probe& probe, const StageRequest& request);
 
-/// The request with no trace of where the checkout is. Include folders keep a name, counted from the stage's folder,
-/// only when debug information records it; otherwise only what they hold matters.
+/// The request with no trace of where the checkout or its include folders are. Debug information records these names:
+/// the stage's own, and "@include1/x.glsl" for a header in the first include folder.
 StageRequest portable(StageRequest request);
 
 struct StageDiagnostic {

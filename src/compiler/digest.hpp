@@ -24,6 +24,14 @@ inline constexpr auto fields<Digest> = field_list(field("high", &Digest::high), 
 
 Digest digest_of_bytes(std::string_view bytes);
 
+struct DigestedFile {
+    Digest digest{};
+    FileStamp stamp{};
+};
+
+/// The digest of a regular file's bytes, in constant memory.
+Result<DigestedFile> digest_of_file(const std::string& path);
+
 template <class... Values>
 Digest digest_of(const Values&... values) {
     std::string bytes;

@@ -2,7 +2,6 @@
 
 #include "compiler/info_log.hpp"
 #include "compiler/shield.hpp"
-#include "platform/folders.hpp"
 #include "platform/paths.hpp"
 #include "runtime/strings.hpp"
 #include "runtime/text.hpp"
@@ -20,18 +19,6 @@ std::string header_path(std::string_view folder, std::string name) {
         if (!step.empty() && step != ".") path = join_path(path, step);
     }
     return path;
-}
-
-/// The existing path that differs from this one only in letter case, or else an empty string.
-std::string in_other_case(const std::string& path) {
-    if (stamp_of(path).kind != FileKind::missing) return path;
-    const std::string folder = path.size() > 1 ? in_other_case(std::string(folder_of(path))) : "";
-    if (const auto entries = list_folder(folder)) {
-        for (const FolderEntry& entry : *entries) {
-            if (lower_case(entry.name) == lower_case(file_name_of(path))) return join_path(folder, entry.name);
-        }
-    }
-    return {};
 }
 
 IncludeResult* nothing_to_include() { return new IncludeResult("skipped", "", 0, nullptr); }
@@ -152,7 +139,7 @@ std::string Includer::not_found(const std::string& name) const {
         if (miss->source->kind == FileKind::folder) return start + "it is a folder";
         if (miss->source->kind == FileKind::special) return start + "it is not a regular file";
         const std::string path = path_of(miss->probe, files_.request());
-        if (const std::string other = in_other_case(path); !other.empty()) {
+        if (const std::string other = files_.sources().in_other_case(path); !other.empty()) {
             return concat(start, "no such file, but ", other, " differs only in letter case");
         }
         folders.push_back(absolute_path(path, "/"));

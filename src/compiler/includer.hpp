@@ -24,6 +24,7 @@ public:
     const File& probe(std::uint32_t root, std::string path);
 
     [[nodiscard]] const StageRequest& request() const { return request_; }
+    [[nodiscard]] SourceCache& sources() const { return sources_; }
     [[nodiscard]] const File& stage_file() const { return *in_order_.front(); }
     [[nodiscard]] std::vector<Probe> probes() const;
     [[nodiscard]] Digest contents() const;

@@ -1,6 +1,8 @@
 #include "compiler/source.hpp"
 
 #include "compiler/shield.hpp"
+#include "platform/folders.hpp"
+#include "platform/paths.hpp"
 #include "runtime/strings.hpp"
 #include "runtime/text.hpp"
 
@@ -26,8 +28,8 @@ Source read_source(const std::string& path) {
     const auto contents = read_file(path, max_source_bytes);
     if (!contents) {
         const FileStamp stamp = stamp_of(path);
-        if (stamp.kind != FileKind::regular) return {stamp.kind};
-        return {stamp.kind, {unreadable_file, stamp.id}, {}, contents.error()};
+        if (stamp.kind != FileKind::regular && stamp.kind != FileKind::inaccessible) return {stamp.kind};
+        return {FileKind::regular, {unreadable_file, stamp.id}, {}, contents.error()};
     }
     const FileState state{digest_of_bytes(contents->bytes), contents->stamp.id};
     auto text = decode_text(contents->bytes);
@@ -51,13 +53,29 @@ std::string_view skip_blanks_and_comments(std::string_view text) {
 std::shared_ptr<const Source> SourceCache::load(const std::string& path) {
     constexpr std::size_t budget = std::size_t{16} << 20;
     if (const auto known = sources_.find(path); known != sources_.end()) return known->second;
-    if (bytes_held_ > budget) clear();
+    if (bytes_held_ > budget) {
+        sources_.clear();
+        bytes_held_ = 0;
+    }
+    announce(path);
     auto source = std::make_shared<const Source>(read_source(path));
     bytes_held_ += path.size() + source->text.size();
     return sources_[path] = source;
 }
 
+std::string SourceCache::in_other_case(const std::string& path) {
+    if (stamp_of(path).kind != FileKind::missing) return path;
+    const std::string folder = path.size() > 1 ? in_other_case(std::string(folder_of(path))) : "";
+    const auto [listing, is_new] = listings_.try_emplace(folder);
+    if (const auto entries = is_new ? list_folder(folder) : Diagnostic{}) {
+        for (const FolderEntry& entry : *entries) listing->second.emplace(lower_case(entry.name), entry.name);
+    }
+    const auto name = listing->second.find(lower_case(file_name_of(path)));
+    return name == listing->second.end() ? "" : join_path(folder, name->second);
+}
+
 void SourceCache::clear() {
+    listings_.clear();
     sources_.clear();
     bytes_held_ = 0;
 }

@@ -17,7 +17,7 @@ spv_target_env environment_for(const CompileOptions& options) {
     const TargetEnv target = options.target_env;
     spv_target_env newest = SPV_ENV_VULKAN_1_3;
     if (target == TargetEnv::vulkan_1_4 && spvParseTargetEnv("vulkan1.4", &newest)) return newest;
-    if (target >= TargetEnv::vulkan_1_3 || spirv == SpirvVersion::v1_6) return SPV_ENV_VULKAN_1_3;
+    if (needs_vulkan_1_3(target, spirv)) return SPV_ENV_VULKAN_1_3;
     if (target == TargetEnv::vulkan_1_2 || spirv == SpirvVersion::v1_5) return SPV_ENV_VULKAN_1_2;
     if (spirv == SpirvVersion::v1_4) return SPV_ENV_VULKAN_1_1_SPIRV_1_4;
     return target == TargetEnv::vulkan_1_1 || spirv > SpirvVersion::v1_0 ? SPV_ENV_VULKAN_1_1 : SPV_ENV_VULKAN_1_0;

@@ -15,6 +15,7 @@ using ProbeLists = std::vector<std::vector<Probe>>;
 constexpr std::size_t max_probe_lists = 32;
 constexpr std::uint64_t block_bytes = 4096;
 constexpr std::string_view total_name = "total";
+constexpr std::string_view entry_suffix = ".entry";
 
 struct RunningTotal {
     std::uint64_t bytes = 0;
@@ -22,7 +23,8 @@ struct RunningTotal {
 };
 
 bool is_entry_name(const std::string& name) {
-    return name.size() == 32 && name.find_first_not_of("0123456789abcdef") == std::string::npos;
+    return name.size() == 32 + entry_suffix.size() && name.ends_with(entry_suffix) &&
+           name.find_first_not_of("0123456789abcdef") == 32;
 }
 
 }  // namespace
@@ -36,15 +38,17 @@ void CacheWrites::add(const CacheWrites& more) {
     if (!error) error = more.error;
 }
 
-Cache::Cache(std::string folder, bool may_write)
-    : folder_(std::move(folder)),
+std::string Cache::own_folder_in(const std::string& cache_dir) { return join_path(cache_dir, "shaderc-cook.cache"); }
+
+Cache::Cache(const std::string& cache_dir, bool may_write)
+    : folder_(own_folder_in(cache_dir)),
       entries_(join_path(folder_, "entries")),
       may_write_(may_write),
       toolchain_(digest_of(toolchain_versions())) {}
 
 template <class T>
 std::optional<T> Cache::read(const Digest& key) const {
-    const std::string path = join_path(entries_, key.hex());
+    const std::string path = join_path(entries_, concat(key.hex(), entry_suffix));
     const auto contents = read_file(path);
     if (!contents) return std::nullopt;
     auto value = unseal<T>(contents->bytes, key);
@@ -55,7 +59,7 @@ std::optional<T> Cache::read(const Digest& key) const {
 template <class T>
 CacheWrites Cache::write(const Digest& key, const T& value) const {
     if (!may_write_) return {};
-    const std::string path = join_path(entries_, key.hex());
+    const std::string path = join_path(entries_, concat(key.hex(), entry_suffix));
     const std::string bytes = seal(value, key);
     MaybeError error = write_in_place(path, bytes);
     if (error) remove_file(path);  // Gives back the space of a part written, and clears the way for the next try.
@@ -102,13 +106,8 @@ MaybeError Cache::prepare() const {
     if (!may_write_) return std::nullopt;
     if (MaybeError error = make_folders(entries_)) return error;
     const std::string ignore_file = join_path(folder_, ".gitignore");
-    const auto present = stamp_of(ignore_file).size == 0 ? list_folder(folder_) : Diagnostic{};
-    const auto is_ours = [](const FolderEntry& entry) {
-        return entry.name == "entries" || entry.name == "records" || entry.name == total_name ||
-               entry.name == ".gitignore";
-    };
-    if (!present || !std::all_of(present->begin(), present->end(), is_ours)) return std::nullopt;
-    return write_in_place(ignore_file, "*\n");
+    if (stamp_of(ignore_file).size != 0) return std::nullopt;
+    return write_in_place(ignore_file, concat("/.gitignore\n/entries/\n/records/\n/", total_name, '\n'));
 }
 
 std::vector<Cache::Entry> Cache::list() const {

@@ -33,7 +33,10 @@ struct CacheStatistics {
 class Cache {
 public:
     /// Unless `may_write`, not even an entry's time of last use changes.
-    Cache(std::string folder, bool may_write);
+    Cache(const std::string& cache_dir, bool may_write);
+
+    /// All that the cache makes, changes, removes and hides from git is in this one folder inside `cache_dir`.
+    static std::string own_folder_in(const std::string& cache_dir);
 
     using StateOf = std::function<FileState(const std::string& path)>;
 
@@ -44,7 +47,7 @@ public:
     [[nodiscard]] std::optional<std::string> find_module(const Digest& key) const;
     [[nodiscard]] CacheWrites store_module(const Digest& key, std::string_view module) const;
 
-    /// Creates the folder, with a `.gitignore` unless it holds other things too.
+    /// Creates the folder, with a `.gitignore`.
     [[nodiscard]] MaybeError prepare() const;
 
     /// Adds to the running total and, past the limit, removes the entries used longest ago. `must_recount` is for when

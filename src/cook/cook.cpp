@@ -20,7 +20,7 @@ struct Pass {
 };
 
 Dependencies dependencies_of(const Plan& plan, const StageResults& stages, FileTable& files) {
-    Dependencies dependencies{.folders = plan.source_folders};
+    Dependencies dependencies{.folders = plan.source_folders, .inputs = stages.input_ids};
     if (plan.manifest.document) dependencies.files.push_back(plan.manifest.path);
     for (const FileNumber file : stages.inputs) {
         const bool exists = files.state(file).digest != Digest{};
@@ -31,15 +31,39 @@ Dependencies dependencies_of(const Plan& plan, const StageResults& stages, FileT
     return dependencies;
 }
 
-/// Build systems compare times with when the command ended, so they would never notice such an edit.
-bool was_edited_meanwhile(const Workspace& workspace, const StageResults& stages) {
+/// The plan as it is now. Empty if an input changed, came or went since the cook looked at it.
+std::optional<Plan> plan_if_unedited(const Workspace& workspace, const StageResults& stages) {
     std::atomic<bool> is_edited = stages.saw_edit;
     parallel_for(stages.inputs.size(), workspace.request.workers, [&](std::size_t i) {
         if (!workspace.ledger.files().is_unchanged(stages.inputs[i])) is_edited = true;
     });
-    if (is_edited) return true;
-    const auto plan = make_plan(workspace.request);
-    return !plan || plan->digest() != workspace.plan.digest();
+    if (is_edited) return std::nullopt;
+    auto plan = make_plan(workspace.request);
+    if (!plan || plan->digest() != workspace.plan.digest()) return std::nullopt;
+    return std::move(*plan);
+}
+
+/// Writes the depfile and the stamp. False if an input changed before the stamp was touched, which the build system
+/// would take for an edit that has been cooked.
+bool tell_build_system(const Workspace& workspace, const StageResults& stages, CookResult& result) {
+    const CookRequest& request = workspace.request;
+    const DepfileResult depfile = write_depfile(request, workspace.plan, result);
+    result.diagnostics.insert(result.diagnostics.end(), depfile.diagnostics.begin(), depfile.diagnostics.end());
+    if (request.stamp.empty() || !result.succeeded()) return true;
+    if (!depfile.names_its_target) {  // A rule whose target is missing runs every time.
+        remove_stamp(request, result.dependencies.inputs);
+        return true;
+    }
+    if (const MaybeError error = touch_stamp(request, result.dependencies.inputs)) {
+        result.diagnostics.push_back(*error);
+        return true;
+    }
+    const auto plan = plan_if_unedited(workspace, stages);
+    if (plan && plan->source_folders != workspace.plan.source_folders) {  // A shader may yet land in a new folder.
+        result.dependencies.folders = plan->source_folders;
+        write_depfile(request, *plan, result);
+    }
+    return plan.has_value();
 }
 
 Pass run_pass(const CookRequest& request, const Plan& plan, WorkerPool& workers, const Progress& progress) {
@@ -66,6 +90,7 @@ Pass run_pass(const CookRequest& request, const Plan& plan, WorkerPool& workers,
         result.diagnostics.push_back(
             {request.inputs.empty() ? "" : request.inputs[0], 0, "no shaders found", Severity::warning});
     }
+    result.diagnostics.insert(result.diagnostics.end(), plan.warnings.begin(), plan.warnings.end());
     result.findings = ledger.take_findings();
     std::sort(result.findings.begin(), result.findings.end(),
               [](const Finding& a, const Finding& b) { return a.file < b.file; });
@@ -78,8 +103,9 @@ Pass run_pass(const CookRequest& request, const Plan& plan, WorkerPool& workers,
         result.diagnostics.push_back(
             {plan.cache_dir, 0, "the cache was not updated: " + error->message, Severity::warning});
     }
-    pass.is_overtaken = has_worked && !request.check && was_edited_meanwhile(workspace, stages);
-
+    if (request.check) return pass;
+    pass.is_overtaken = has_worked && !plan_if_unedited(workspace, stages);
+    if (!pass.is_overtaken) pass.is_overtaken = !tell_build_system(workspace, stages, result);
     return pass;
 }
 
@@ -115,26 +141,16 @@ bool CookResult::succeeded() const {
                         [](const Diagnostic& d) { return d.severity == Severity::error; });
 }
 
-MaybeError CookResult::refuse_overwriting(const std::string& path) const {
-    const FileStamp stamp = stamp_of(path);
-    if (stamp.kind != FileKind::regular) return std::nullopt;
-    const std::string target = resolve_links(path);
-    for (const std::string& input : dependencies.files) {
-        const bool is_namesake =
-            file_name_of(input) == file_name_of(path) || file_name_of(input) == file_name_of(target);
-        if (is_namesake && stamp_of(input).id == stamp.id)
-            return Diagnostic{path, 0, "a shader includes this file, so it is not overwritten"};
-    }
-    return std::nullopt;
-}
-
 CookResult cook(const CookRequest& request, WorkerPool& workers, const Progress& progress) {
     const auto start = std::chrono::steady_clock::now();
     CookResult result;
     CookRequest next = request;
     for (int passes = 1;; ++passes) {
         const auto plan = make_plan(next);
-        if (!plan) return {.is_refused = true, .diagnostics = {plan.error()}};
+        if (!plan) {
+            return {
+                .is_refused = true, .diagnostics = {plan.error()}, .dependencies = {.inputs = named_inputs(request)}};
+        }
         Pass pass = run_pass(next, *plan, workers, progress);
         if (passes > 1) {
             carry_over(result.stages, pass.result.stages);
@@ -143,6 +159,8 @@ CookResult cook(const CookRequest& request, WorkerPool& workers, const Progress&
             pass.result.removed.insert(pass.result.removed.end(), result.removed.begin(), result.removed.end());
         }
         result = std::move(pass.result);
+        if (!request.check && (pass.is_overtaken || !result.succeeded()))
+            remove_stamp(request, result.dependencies.inputs);
         if (!pass.is_overtaken) break;
         if (passes == max_passes) {
             result.diagnostics.push_back({.message = "the sources kept changing during the cook; run it again"});
@@ -150,7 +168,6 @@ CookResult cook(const CookRequest& request, WorkerPool& workers, const Progress&
         }
         next.force = false;
     }
-    if (!request.check) write_build_files(request, result);
     result.duration = std::chrono::steady_clock::now() - start;
     return result;
 }

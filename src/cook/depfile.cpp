@@ -1,6 +1,7 @@
 #include "cook/depfile.hpp"
 
 #include <set>
+#include <unordered_set>
 
 #include "platform/folders.hpp"
 #include "platform/paths.hpp"
@@ -9,130 +10,169 @@
 namespace shaderc_cook {
 namespace {
 
-/// The escapes that Make, Ninja and CMake all read.
-std::string escaped(std::string_view path) {
-    std::string text;
-    std::size_t backslashes = 0;
-    for (const char c : path) {
-        if (c == ' ') text.append(backslashes + 1, '\\');
-        if (c == '#' || c == ':') text += '\\';
-        if (c == '$') text += '$';
-        backslashes = c == '\\' ? backslashes + 1 : 0;
-        text += c;
-    }
-    return text;
-}
-
-/// These have no escape that every reader knows. Some would end the rule, and let the rest be read as a command.
-bool can_be_spelled(std::string_view path) {
-    return path.find_first_of(";=%|*?[]\"'`<>^&") == std::string_view::npos && !path.ends_with('\\') &&
-           !path.ends_with(')') &&
-           std::none_of(path.begin(), path.end(), [](char c) { return static_cast<unsigned char>(c) < ' '; });
-}
-
 /// A file that never exists, and so is always out of date.
 constexpr std::string_view always = "shaderc-cook-runs-every-time";
 
-/// The links on the way to these files. A build system sees only their targets' times.
-std::set<std::string> links_to(const std::vector<std::string>& files) {
-    std::set<std::string> seen;
-    std::set<std::string> links;
-    for (std::string path : files) {
-        for (; path != "/" && seen.insert(path).second; path = std::string(folder_of(path))) {
-            if (is_link(path)) links.insert(path);
-        }
+bool is_in_cmake_build(std::string_view folder) {
+    for (;; folder = folder_of(folder)) {
+        if (stamp_of(join_path(folder, "CMakeCache.txt")).kind == FileKind::regular) return true;
+        if (folder == folder_of(folder)) return false;
     }
-    return links;
 }
 
+/// Turns paths into words that Make, Ninja and CMake all read as those paths.
+class Speller {
+public:
+    explicit Speller(const CookRequest& request)
+        : working_folder_(request.has_relative_target ? current_folder() : ""),
+          is_for_cmake_(is_in_cmake_build(current_folder()) || is_in_cmake_build(folder_of(request.depfile))) {}
+
+    /// A build system knows a target only by the spelling that it gave us.
+    [[nodiscard]] std::optional<std::string> target(const std::string& path) const {
+        const std::string name = working_folder_.empty() ? path : relative_path(path, working_folder_);
+        // Make drops this start, but without it would take "include" for a command and "~" for a home folder.
+        return escaped(is_special_to_make(name) ? "./" + name : name);
+    }
+
+    /// By its usual name, so that a rule that generates it runs first.
+    [[nodiscard]] std::optional<std::string> input(const std::string& path) const {
+        if (working_folder_.empty() || !is_within(path, working_folder_)) return escaped(path);
+        const std::string name = relative_path(path, working_folder_);
+        return is_special_to_make(name) ? watched(path) : escaped(name);
+    }
+
+    /// For its time alone. Under its usual name it might be a phony target, or an output of this very rule.
+    [[nodiscard]] std::optional<std::string> watched(const std::string& path, bool is_folder = false) const {
+        // The dot keeps Make from building the folder "shaders" out of a "shaders.cpp" beside it.
+        return escaped(alias_of(path, working_folder_) + (is_folder ? "/." : ""));
+    }
+
+private:
+    static bool is_special_to_make(std::string_view name) {
+        if (name.starts_with('~') || name.starts_with('-')) return true;
+        return name.find('/') == std::string_view::npos &&
+               (name.starts_with('.') || name.find('.') == std::string_view::npos);
+    }
+
+    /// Empty if a character has no escape that every reader knows. Some would let the rest be read as a command.
+    [[nodiscard]] std::optional<std::string> escaped(std::string_view path) const {
+        constexpr std::string_view lost_by_cmake = "#$:";  // It rewrites depfiles, and drops these escapes.
+        const auto is_control = [](char c) { return static_cast<unsigned char>(c) < ' ' || c == '\x7F'; };
+        if (path.find_first_of(";=%|*?[]\"'`<>^&\\") != std::string_view::npos ||
+            std::any_of(path.begin(), path.end(), is_control) ||
+            std::string_view("): ").find(path.back()) != std::string_view::npos ||
+            (is_for_cmake_ && path.find_first_of(lost_by_cmake) != std::string_view::npos)) {
+            return std::nullopt;
+        }
+        std::string text;
+        for (const char c : path) {
+            if (c == ' ' || c == '#' || c == ':') text += '\\';
+            if (c == '$') text += '$';
+            text += c;
+        }
+        return text;
+    }
+
+    std::string working_folder_;  ///< Empty if paths are spelled whole.
+    bool is_for_cmake_;
+};
+
 /// A folder's time changes with its entries, which is how a new shader, a shadowing header or a retargeted link gets
-/// noticed. Folders that the build itself writes in cannot tell.
-std::set<std::string> telling_folders(const CookRequest& request, const CookResult& result,
-                                      const std::string& working_folder) {
-    std::set<std::string> busy{working_folder};
-    for (const std::string* written : {&request.depfile, &request.stamp, &request.report})
-        busy.emplace(folder_of(*written));
-    for (const Outcome& stage : result.stages) {
-        if (request.stamp.empty()) busy.emplace(folder_of(stage.output));
+/// noticed.
+std::set<std::string> telling_folders(const Dependencies& dependencies) {
+    std::set<std::string> folders(dependencies.folders.begin(), dependencies.folders.end());
+    for (const std::string& missing : dependencies.missing_files) {
+        for (std::string path : {missing, final_target(missing)}) {
+            do {
+                path = std::string(folder_of(path));
+            } while (stamp_of(path).kind != FileKind::folder && path != folder_of(path));
+            folders.insert(path);
+        }
     }
-    std::set<std::string> folders(result.dependencies.folders.begin(), result.dependencies.folders.end());
-    for (const std::string& missing : result.dependencies.missing_files) {
-        std::string folder(folder_of(missing));
-        while (stamp_of(folder).kind != FileKind::folder) folder = std::string(folder_of(folder));
-        folders.insert(folder);
+    std::unordered_set<std::string> seen;
+    const auto note_link = [&](const std::string& step) {
+        if (!seen.insert(step).second) return false;
+        if (is_link(step)) folders.emplace(folder_of(step));
+        return true;
+    };
+    for (const auto* paths : {&dependencies.files, &dependencies.missing_files, &dependencies.folders}) {
+        for (const std::string& path : *paths) for_each_step_to(path, note_link);
     }
-    for (const std::string& link : links_to(result.dependencies.files)) {
-        const std::string folder(folder_of(link));
-        folders.emplace(busy.contains(folder) ? always : folder);
-    }
-    std::erase_if(folders, [&](const std::string& folder) { return busy.contains(folder); });
     return folders;
 }
 
-Result<std::string> depfile_text(const CookRequest& request, CookResult& result) {
-    const std::string working_folder = current_folder();
-    // A build system knows a target only by the spelling that it gave us.
-    const auto spelled = [&](const std::string& path) {
-        return request.has_relative_target ? relative_path(path, working_folder) : path;
-    };
-    std::vector<std::string> targets;
-    if (!request.stamp.empty()) targets.push_back(spelled(request.stamp));
-    for (const Outcome& stage : result.stages) {
-        if (request.stamp.empty()) targets.push_back(spelled(stage.output));
-    }
-    if (targets.empty()) return std::string();
-    for (std::string& target : targets) {
-        if (!can_be_spelled(target))
-            return Diagnostic{target, 0, "a depfile cannot name this target; use a --stamp with a plainer path"};
-        target = escaped(target);
-    }
-
-    std::set<std::string> prerequisites = telling_folders(request, result, working_folder);
-    prerequisites.insert(result.dependencies.files.begin(), result.dependencies.files.end());
-    std::set<std::string> words;
-    for (const std::string& path : prerequisites) {
-        const std::string word = is_within(path, working_folder) ? spelled(path) : path;
-        if (!can_be_spelled(word)) {
-            result.diagnostics.push_back(
-                {path, 0, "a depfile cannot name this path, so the rule will run on every build", Severity::warning});
-        }
-        words.insert(escaped(can_be_spelled(word) ? word : always));
-    }
+std::string rule_text(const std::vector<std::string>& targets, const std::set<std::string>& prerequisites) {
     std::string text = join(targets, " ") + ':';
-    for (const std::string& word : words) append(text, " \\\n  ", word);
+    for (const std::string& word : prerequisites) append(text, " \\\n  ", word);
     text += '\n';
-    for (const std::string& word : words) append(text, word, ":\n");  // So that Make survives its deletion.
+    for (const std::string& word : prerequisites) append(text, word, ":\n");  // So that Make survives its deletion.
     return text;
-}
-
-MaybeError write_depfile(const CookRequest& request, CookResult& result) {
-    const auto text = depfile_text(request, result);
-    return text ? update_file(request.depfile, *text) : text.error();
-}
-
-MaybeError write_stamp(const std::string& path) {
-    if (MaybeError error = stamp_of(path).kind == FileKind::missing ? update_file(path, "") : std::nullopt)
-        return error;
-    MaybeError error = touch_file(path);
-    wait_until_older(path);  // Build systems take an edit with the same time as the stamp for an old one.
-    return error;
 }
 
 }  // namespace
 
-void write_build_files(const CookRequest& request, CookResult& result) {
-    const auto write = [&](const std::string& path, auto writer) {
-        if (path.empty()) return;
-        MaybeError error = result.refuse_overwriting(path);
-        if (!error) error = writer();
-        if (error) result.diagnostics.push_back(*error);
+DepfileResult write_depfile(const CookRequest& request, const Plan& plan, const CookResult& result) {
+    if (request.depfile.empty()) return {};
+    const Speller speller(request);
+    std::set<std::string> prerequisites;
+    std::string unspellable;
+    const auto depend_on = [&](const std::optional<std::string>& word, const std::string& path) {
+        prerequisites.insert(word.value_or(std::string(always)));
+        if (!word && unspellable.empty()) unspellable = path;
     };
-    write(request.depfile, [&] { return write_depfile(request, result); });
-    write(request.stamp, [&]() -> MaybeError {
-        if (result.succeeded()) return write_stamp(request.stamp);
-        const FileStamp stamp = stamp_of(request.stamp);
-        return stamp.kind == FileKind::regular && stamp.size == 0 ? remove_file(request.stamp) : std::nullopt;
-    });
+
+    std::set<std::string> target_paths;
+    if (!request.stamp.empty()) target_paths.insert(request.stamp);
+    for (const Outcome& stage : result.stages) {
+        if (request.stamp.empty()) target_paths.insert(stage.output);
+    }
+    std::vector<std::string> targets;
+    for (const std::string& path : target_paths) {
+        if (auto word = speller.target(path)) {
+            targets.push_back(std::move(*word));
+        } else {
+            depend_on(std::nullopt, path);
+        }
+    }
+    for (const auto* paths : {&result.dependencies.files, &request.argument_files}) {
+        for (const std::string& path : *paths) depend_on(speller.input(path), path);
+    }
+    for (const std::string& folder : telling_folders(result.dependencies))
+        depend_on(speller.watched(folder, true), folder);
+    for (const std::string& output : plan.all_outputs()) {
+        if (!target_paths.contains(output) && stamp_of(output).kind != FileKind::missing)
+            depend_on(speller.watched(output), output);
+    }
+    depend_on(speller.watched(executable_path()), executable_path());
+    if (!result.succeeded()) prerequisites.emplace(always);
+
+    DepfileResult written{.names_its_target = !targets.empty()};
+    if (targets.empty() && !target_paths.empty() && request.stamp.empty()) {
+        written.diagnostics.push_back({unspellable, 0, "a depfile cannot name this target; give --stamp FILE"});
+    } else if (!unspellable.empty()) {
+        written.diagnostics.push_back({unspellable, 0,
+                                       "a depfile cannot name this path, so the rule will run on every build",
+                                       Severity::warning});
+    }
+    if (const MaybeError error =
+            write_guarded({request.depfile, OutputKind::depfile, "--depfile"}, result.dependencies.inputs,
+                          targets.empty() ? "" : rule_text(targets, prerequisites))) {
+        written.diagnostics.push_back(*error);
+    }
+    return written;
+}
+
+MaybeError touch_stamp(const CookRequest& request, const InputFiles& inputs) {
+    if (MaybeError error = write_guarded({request.stamp, OutputKind::stamp, "--stamp"}, inputs, "")) return error;
+    if (is_stream(request.stamp)) return std::nullopt;
+    MaybeError error = touch_file(request.stamp);
+    wait_until_older(request.stamp);  // Build systems take an edit with the same time as the stamp for an old one.
+    return error;
+}
+
+void remove_stamp(const CookRequest& request, const InputFiles& inputs) {
+    if (request.stamp.empty() || is_stream(request.stamp)) return;
+    if (const auto path = writable_path({request.stamp, OutputKind::stamp, "--stamp"}, inputs)) remove_file(*path);
 }
 
 }  // namespace shaderc_cook

@@ -1,12 +1,24 @@
-// The files through which a build system learns when to cook again.
+// The files through which a build system learns when to cook again. Where they cannot express something, they make the
+// rule run every time.
 #pragma once
 
 #include "cook/outcome.hpp"
-#include "cook/request.hpp"
+#include "cook/plan.hpp"
 
 namespace shaderc_cook {
 
-/// Writes the depfile and the stamp, if asked for. A cook that failed removes its stamp, so that it runs again.
-void write_build_files(const CookRequest& request, CookResult& result);
+struct DepfileResult {
+    bool names_its_target = true;  ///< False if the stamp's name cannot be spelled.
+    std::vector<Diagnostic> diagnostics{};
+};
+
+/// Does nothing unless the request asks for one.
+DepfileResult write_depfile(const CookRequest& request, const Plan& plan, const CookResult& result);
+
+/// Returns once any later edit is sure to look newer.
+MaybeError touch_stamp(const CookRequest& request, const InputFiles& inputs);
+
+/// If there is one, and it is a stamp.
+void remove_stamp(const CookRequest& request, const InputFiles& inputs);
 
 }  // namespace shaderc_cook

@@ -6,6 +6,7 @@
 #include "codegen/header.hpp"
 #include "compiler/toolchain.hpp"
 #include "platform/paths.hpp"
+#include "runtime/text.hpp"
 #include "shaderc_cook/sidecar.hpp"
 
 namespace shaderc_cook {
@@ -20,6 +21,18 @@ struct Made {
 
 using Errors = std::vector<Diagnostic>;
 
+bool is_for_vulkan_1_3(const Job& job) {
+    return needs_vulkan_1_3(job.family->options.target_env, job.family->options.spirv_version());
+}
+
+MaybeError check_names_in(const Permutation& permutation, const std::string& index) {
+    std::string problem = json_name_problem(permutation.file);
+    for (const Define& define : permutation.defines) {
+        if (problem.empty()) problem = json_name_problem(define.value);
+    }
+    return problem.empty() ? MaybeError{} : Diagnostic{index, 0, problem};
+}
+
 class DerivedCook {
 public:
     DerivedCook(const Workspace& workspace, const StageResults& stages, CookResult& result)
@@ -27,6 +40,7 @@ public:
           ledger_(workspace.ledger),
           is_forced_(workspace.request.force),
           stages_(stages.products),
+          inputs_(stages.input_ids),
           result_(result),
           owner_(plan_.owners.empty() ? no_owner : plan_.owners.front()) {}
 
@@ -41,8 +55,8 @@ private:
     /// Skips the target if it is fresh, and otherwise publishes what `make` returns.
     template <class Make>
     const Product* settle(const Target& target, Outcome& outcome, Make make) {
-        outcome.output = target.paths[0];
-        const Product* previous = ledger_.previous(target.paths[0]);
+        outcome.output = target.files[0].path;
+        const Product* previous = ledger_.previous(target.files[0].path);
         outcome.reason = is_forced_ ? "--force" : ledger_.why_stale(target, previous);
         if (outcome.reason.empty()) {
             outcome.stable_hash = previous->stable_hash;
@@ -53,8 +67,8 @@ private:
         outcome.diagnostics = made ? made->warnings : made.error();
         if (!made) return nullptr;
         const std::vector<std::string_view> contents(made->contents.begin(), made->contents.end());
-        const auto published =
-            ledger_.publish(target, contents, {.stable_hash = made->stable_hash, .layout_hash = made->layout_hash});
+        const auto published = ledger_.publish(
+            target, contents, {.stable_hash = made->stable_hash, .layout_hash = made->layout_hash}, inputs_);
         if (!published) {
             outcome.diagnostics.push_back(published.error());
             return nullptr;
@@ -108,7 +122,7 @@ private:
 
     Result<Program, Errors> link_program(const PlannedProgram& planned) {
         std::vector<LinkInput> inputs;
-        LinkOptions options{.wider_outputs = true};
+        LinkOptions options;
         for (const std::size_t index : planned.jobs) {
             if (stages_[index] == nullptr) return Errors{};
             const auto reflection = reflection_of(index);
@@ -116,7 +130,7 @@ private:
             const Job& job = plan_.jobs[index];
             inputs.push_back({*reflection, relative_path(job.output, folder_of(planned.permutation.file)),
                               plan_.sources[job.source].path});
-            options.wider_outputs = options.wider_outputs && job.family->options.target_env >= TargetEnv::vulkan_1_3;
+            options.wider_outputs |= is_for_vulkan_1_3(job);
         }
         auto program = link(inputs, options);
         for (const auto* overrides :
@@ -185,14 +199,15 @@ private:
         // Through shared sets any interface can affect any program, so they have one recipe. Linking is cheap.
         const std::string recipe =
             recipe_of(plan_.manifest.digest, digest_of_stages([&](std::size_t job) {
-                          return digest_of(stages_[job]->stable_hash, plan_.jobs[job].family->options.target_env,
+                          return digest_of(stages_[job]->stable_hash, is_for_vulkan_1_3(plan_.jobs[job]),
                                            plan_.sources[plan_.jobs[job].source].path);
                       }));
         for (const PlannedProgram& planned : plan_.programs) {
             Outcome& outcome =
                 result_.programs.emplace_back(Outcome{plan_.manifest.programs[planned.declaration].name});
             programs_.push_back(
-                settle({{planned.permutation.file}, owner_, recipe}, outcome, [&] { return make_program(planned); }));
+                settle({{{planned.permutation.file, OutputKind::program, "\"programs\""}}, owner_, recipe}, outcome,
+                       [&] { return make_program(planned); }));
         }
     }
 
@@ -210,14 +225,17 @@ private:
         Digest listed;
         for (std::size_t i = index.first; i < index.first + index.count; ++i)
             listed = digest_of(listed, permutation_at(i));
-        settle({{index.output}, owner_, recipe_of(listed)}, result_.generated.emplace_back(),
-               [&]() -> Result<Made, Errors> {
-                   if (std::find(made.begin(), made.end(), nullptr) != made.end()) return Errors{};
-                   std::vector<Permutation> permutations;
-                   for (std::size_t i = index.first; i < index.first + index.count; ++i)
-                       permutations.push_back(permutation_at(i));
-                   return Made{{to_json(PermutationIndex(std::move(permutations)))}};
-               });
+        settle(
+            {{{index.output, OutputKind::index, "the manifest"}}, owner_, recipe_of(listed)},
+            result_.generated.emplace_back(), [&]() -> Result<Made, Errors> {
+                if (std::find(made.begin(), made.end(), nullptr) != made.end()) return Errors{};
+                std::vector<Permutation> permutations;
+                for (std::size_t i = index.first; i < index.first + index.count; ++i) {
+                    if (MaybeError error = check_names_in(permutations.emplace_back(permutation_at(i)), index.output))
+                        return Errors{*error};
+                }
+                return Made{{to_json(PermutationIndex(std::move(permutations)))}};
+            });
     }
 
     void cook_header() {
@@ -228,10 +246,11 @@ private:
                                 programs_[i]->layout_hash});
         }
         const Digest interfaces = digest_of_stages([&](std::size_t job) { return stages_[job]->stable_hash; });
-        const Target target{{plan_.header.path}, plan_.header.owner, recipe_of(plan_.codegen, interfaces, programs)};
+        const Target target{{{plan_.header.path, OutputKind::cpp, plan_.header.named_by}},
+                            plan_.header.owner,
+                            recipe_of(plan_.codegen, interfaces, programs)};
         settle(target, result_.generated.emplace_back(), [&]() -> Result<Made, Errors> {
             if (has_failed_stage() || programs.size() != programs_.size()) return Errors{};
-            if (MaybeError error = refuse_inputs(target)) return Errors{*error};
             std::vector<HeaderStage> stages;
             for (std::size_t job = 0; job < plan_.jobs.size(); ++job) {
                 if (!plan_.jobs[job].family->options.reflect) continue;
@@ -250,12 +269,12 @@ private:
                              plan_.sources[planned.source].name, planned.family->variant,
                              planned.family->choices(planned.permutation));
         });
-        const Target target{{plan_.embed.path, embed_header_path(plan_.embed.path)},
+        const Target target{{{plan_.embed.path, OutputKind::cpp, plan_.embed.named_by},
+                             {embed_header_path(plan_.embed.path), OutputKind::cpp, plan_.embed.named_by}},
                             plan_.embed.owner,
                             recipe_of(plan_.codegen, modules)};
         settle(target, result_.generated.emplace_back(), [&]() -> Result<Made, Errors> {
             if (has_failed_stage()) return Errors{};
-            if (MaybeError error = refuse_inputs(target)) return Errors{*error};
             EmbedWriter writer(plan_.codegen);
             for (std::size_t index = 0; index < plan_.jobs.size(); ++index) {
                 const Job& job = plan_.jobs[index];
@@ -271,17 +290,11 @@ private:
         });
     }
 
-    [[nodiscard]] MaybeError refuse_inputs(const Target& target) const {
-        for (const std::string& path : target.paths) {
-            if (MaybeError error = result_.refuse_overwriting(path)) return error;
-        }
-        return std::nullopt;
-    }
-
     const Plan& plan_;
     Ledger& ledger_;
     const bool is_forced_;
     const std::vector<const Product*>& stages_;
+    const InputFiles& inputs_;
     CookResult& result_;
     const Owner owner_;
     std::vector<const Product*> programs_;

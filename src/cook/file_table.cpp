@@ -1,14 +1,6 @@
 #include "cook/file_table.hpp"
 
-#include "compiler/source.hpp"
-
 namespace shaderc_cook {
-namespace {
-
-/// Above the source limit, since generated files are read here too.
-constexpr std::uint64_t max_digested_bytes = 4 * max_source_bytes;
-
-}  // namespace
 
 FileTable::FileTable(std::vector<KnownFile> remembered, bool trusts_stamps)
     : trusts_stamps_(trusts_stamps), remembered_(remembered.size()) {
@@ -36,29 +28,29 @@ FileNumber FileTable::number_of(const std::string& path) {
     return number;
 }
 
-void FileTable::observe(KnownFile& file) {
+void FileTable::observe(KnownFile& file, std::uint64_t max_bytes) {
     FileStamp stamp = stamp_of(file.path);
-    if (stamp.kind != FileKind::regular) stamp = {};
+    if (stamp.kind == FileKind::folder || stamp.kind == FileKind::special) stamp = {};
     if (trusts_stamps_ && file.is_settled && stamp == file.stamp) return;
 
     const std::int64_t now = file_clock_now();
     file.digest = {};
     file.stamp = stamp;
     file.is_settled = true;
-    if (stamp.kind == FileKind::regular) {
-        const auto contents = read_file(file.path, max_digested_bytes);
-        file.digest = contents ? digest_of_bytes(contents->bytes) : unreadable_file;
-        if (contents) file.stamp = contents->stamp;
-        file.is_settled = contents && is_settled(file.stamp, now);
+    if (stamp.kind != FileKind::missing) {
+        const auto read = stamp.size <= max_bytes ? digest_of_file(file.path) : Diagnostic{};
+        file.digest = read ? read->digest : unreadable_file;
+        if (read) file.stamp = read->stamp;
+        file.is_settled = read && is_settled(file.stamp, now);
     }
     if (file.is_settled) has_news_ = true;
 }
 
-FileState FileTable::state(FileNumber number) {
+FileState FileTable::state(FileNumber number, std::uint64_t max_bytes) {
     Entry& file = entry(number);
     if (!file.is_observed.load(std::memory_order_acquire)) {
         const std::lock_guard lock(file.observing);
-        if (!file.is_observed) observe(file.known);
+        if (!file.is_observed) observe(file.known, max_bytes);
         file.is_observed.store(true, std::memory_order_release);
     }
     return {file.known.digest, file.known.stamp.id};
@@ -75,7 +67,7 @@ void FileTable::note_written(FileNumber number, const Digest& digest) {
 bool FileTable::is_unchanged(FileNumber number) {
     const FileState before = state(number);
     KnownFile again = entry(number).known;
-    observe(again);
+    observe(again, max_source_bytes);
     return again.digest == before.digest;
 }
 

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "compiler/source.hpp"
 #include "cook/record.hpp"
 
 namespace shaderc_cook {
@@ -20,8 +21,9 @@ public:
     FileNumber number_of(const std::string& path);
     const std::string& path(FileNumber number) { return entry(number).known.path; }
 
-    /// What the file held when it was first asked for.
-    FileState state(FileNumber number);
+    /// What the file held when it was first asked for. An input past the limit for sources is not read.
+    FileState state(FileNumber number) { return state(number, max_source_bytes); }
+    Digest output_digest(FileNumber number) { return state(number, std::numeric_limits<std::uint64_t>::max()).digest; }
 
     /// Records what this process has just put there.
     void note_written(FileNumber number, const Digest& digest);
@@ -44,7 +46,8 @@ private:
     };
 
     Entry& entry(FileNumber number);
-    void observe(KnownFile& file);
+    FileState state(FileNumber number, std::uint64_t max_bytes);
+    void observe(KnownFile& file, std::uint64_t max_bytes);
 
     const bool trusts_stamps_;
     std::vector<Entry> remembered_;

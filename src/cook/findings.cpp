@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "cook/sources.hpp"
 #include "runtime/strings.hpp"
 #include "runtime/text.hpp"
 #include "shaderc_cook/diff.hpp"
@@ -42,7 +41,7 @@ Finding finding_for(const CheckedFile& file, const CheckedFile* sidecar) {
             file, parse_program(*file.found), parse_program(file.expected),
             [](const Program& p) -> auto& { return p; });
     }
-    bool was_edited = file.was_edited;
+    bool was_edited = false;
     if (sidecar != nullptr && sidecar->found) {
         const auto pair = parse_sidecar(*sidecar->found, std::as_bytes(std::span(*file.found)));
         if (pair || pair.error().fault == LoadFault::other_module) was_edited = !pair;
@@ -59,23 +58,6 @@ std::vector<Finding> findings_for(std::span<const CheckedFile> files) {
         if (file.found != file.expected) findings.push_back(finding_for(file, sidecar));
     }
     return findings;
-}
-
-std::vector<std::string> intact_outputs(const std::string& root,
-                                        const std::function<bool(const std::string&)>& is_wanted) {
-    std::vector<std::string> found;
-    const auto tree = walk_folder(root, [&](const std::string& path, bool is_folder) {
-        return is_folder || ((path.ends_with(".spv") || path.ends_with(".json")) && is_wanted(path));
-    });
-    if (!tree) return found;
-    for (const std::string& path : tree->files) {
-        if ((path.ends_with(".spv") && load_stage(path)) || (path.ends_with(sidecar_suffix) && load_sidecar(path)) ||
-            (path.ends_with(program_suffix) && load_program(path)) ||
-            (path.ends_with(permutations_suffix) && load_permutations(path))) {
-            found.push_back(path);
-        }
-    }
-    return found;
 }
 
 }  // namespace shaderc_cook

@@ -21,7 +21,7 @@ inline constexpr auto fields<ForeignReply> = field_list(field("sidecars", &Forei
 
 namespace {
 
-std::string reflect_in_worker(std::string_view module) {
+std::string reflect_in_worker(std::string_view module, const WorkerProcess::Notify& /*unused*/) {
     const auto sidecars = reflect_foreign(module);
     if (!sidecars) return encoded(ForeignReply{.error = sidecars.error().message});
     ForeignReply reply;

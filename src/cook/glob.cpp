@@ -54,6 +54,23 @@ bool steps_match(const std::vector<std::string>& steps, const std::vector<std::s
     return step == steps.size();
 }
 
+std::string start_anchor(std::string_view name, std::size_t length) { return '<' + lower_case(name.substr(0, length)); }
+
+std::string end_anchor(std::string_view name, std::size_t length) {
+    return '>' + lower_case(name.substr(name.size() - length));
+}
+
+std::vector<std::string> anchors_of(const std::vector<std::string>& steps) {
+    std::vector<std::string> anchors;
+    for (const std::string& step : steps) {
+        const std::size_t start = std::min(step.find_first_of("*?[\\"), step.size());
+        const std::size_t end = step.size() - (step.find_last_of("*?]\\") + 1);
+        if (start != 0) anchors.push_back(start_anchor(step, start));
+        if (end != 0) anchors.push_back(end_anchor(step, end));
+    }
+    return anchors;
+}
+
 }  // namespace
 
 std::string_view fixed_part_of(std::string_view pattern) {
@@ -82,6 +99,45 @@ bool Glob::matches(std::string_view path) const {
     const std::vector<std::string_view> names = split(path, '/');
     return std::any_of(alternatives_.begin(), alternatives_.end(),
                        [&](const auto& steps) { return steps_match(steps, names); });
+}
+
+GlobSet::GlobSet(std::vector<const Glob*> globs) : globs_(std::move(globs)) {
+    std::unordered_map<std::string, std::size_t> uses;
+    for (const Glob* glob : globs_) {
+        for (const auto& steps : glob->alternatives_) {
+            for (const std::string& anchor : anchors_of(steps)) ++uses[anchor];
+        }
+    }
+    for (std::size_t position = 0; position < globs_.size(); ++position) {
+        for (const auto& steps : globs_[position]->alternatives_) {
+            std::string rarest;
+            for (const std::string& anchor : anchors_of(steps)) {
+                if (rarest.empty() || uses[anchor] < uses[rarest]) rarest = anchor;
+            }
+            if (!rarest.empty()) anchor_lengths_.insert(rarest.size() - 1);
+            by_anchor_[rarest].push_back(position);
+        }
+    }
+}
+
+std::vector<std::size_t> GlobSet::matching(std::string_view path) const {
+    std::vector<std::size_t> found;
+    const auto add_those_under = [&](const std::string& anchor) {
+        const auto filed = by_anchor_.find(anchor);
+        if (filed != by_anchor_.end()) found.insert(found.end(), filed->second.begin(), filed->second.end());
+    };
+    add_those_under("");
+    for (const std::string_view name : split(path, '/')) {
+        for (const std::size_t length : anchor_lengths_) {
+            if (length > name.size()) break;
+            add_those_under(start_anchor(name, length));
+            add_those_under(end_anchor(name, length));
+        }
+    }
+    std::sort(found.begin(), found.end());
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+    std::erase_if(found, [&](std::size_t position) { return !globs_[position]->matches(path); });
+    return found;
 }
 
 }  // namespace shaderc_cook

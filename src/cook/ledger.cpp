@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "cook/cache.hpp"
 #include "cook/findings.hpp"
 #include "platform/folders.hpp"
 #include "platform/paths.hpp"
@@ -32,7 +33,8 @@ Product renumbered(Product product, Renumber renumber) {
 Ledger::Ledger(const Plan& plan, bool is_dry)
     : plan_(plan),
       is_dry_(is_dry),
-      store_(plan.cache_dir, plan.output_root),
+      planned_(plan),
+      store_(Cache::own_folder_in(plan.cache_dir), plan.output_root),
       record_(store_.load()),
       files_(std::move(record_.files), !is_dry),
       is_kept_(record_.products.size()) {
@@ -44,16 +46,14 @@ Ledger::Ledger(const Plan& plan, bool is_dry)
 
 void Ledger::sweep_after_killed_cooks() {
     std::set<std::string> folders;
-    for (const Claim& claim : record_.claims) folders.emplace(folder_of(claim.path));
+    for (const Claim& claim : record_.claims) folders.emplace(folder_of(final_target(claim.path)));
     if (record_.products.empty()) {  // Perhaps the cache cannot be written, and so holds no claims.
         for (const std::string& path : plan_.all_outputs()) folders.emplace(folder_of(path));
     }
     for (const std::string& folder : folders) sweep_temporaries(folder);
 }
 
-bool Ledger::is_ours(Owner owner) const {
-    return std::find(plan_.owners.begin(), plan_.owners.end(), owner) != plan_.owners.end();
-}
+bool Ledger::is_ours(Owner owner) const { return std::binary_search(plan_.owners.begin(), plan_.owners.end(), owner); }
 
 const Product* Ledger::previous(const std::string& first_path) const {
     const auto found = previous_by_path_.find(first_path);
@@ -73,7 +73,7 @@ std::string Ledger::why_stale(const Target& target, const Product* previous) {
     if (!states.empty() && digest_of_files(states) != previous->contents)
         return "an input changed, or a link among them";
     for (const ProductOutput& output : previous->outputs) {
-        const Digest now = files_.state(output.file).digest;
+        const Digest now = files_.output_digest(output.file);
         if (now != output.digest) return files_.path(output.file) + (now == Digest{} ? " is missing" : " was edited");
     }
     return {};
@@ -95,41 +95,49 @@ const Product* Ledger::keep(const Target& target, const Product& previous) {
 }
 
 MaybeError Ledger::write(const Target& target, std::span<const std::string_view> contents, const Product& product,
-                         const std::vector<bool>& is_changed) {
-    std::vector<NewFile> new_files;
+                         const std::vector<bool>& is_changed, const InputFiles& inputs) {
+    std::vector<std::string> paths(contents.size());
+    std::map<std::string_view, std::vector<NewFile>> by_folder;  // One, unless a link leads elsewhere.
     std::vector<Claim> claims;
     for (std::size_t i = 0; i < contents.size(); ++i) {
         if (!is_changed[i]) continue;
-        if (stamp_of(target.paths[i]).kind == FileKind::special)
-            return Diagnostic{target.paths[i], 0, "cannot write: not a regular file"};
-        new_files.push_back({file_name_of(target.paths[i]), contents[i]});
-        claims.push_back({target.paths[i], product.outputs[i].digest, target.owner});
+        const Destination& destination = target.files[i];
+        auto path = writable_path(destination, inputs);
+        if (!path) return path.error();
+        if (is_stream(*path)) return Diagnostic{destination.path, 0, "cannot write: not a regular file"};
+        if (MaybeError error = *path == destination.path ? std::nullopt : planned_.refuse_shared_file(destination.path))
+            return error;
+        paths[i] = std::move(*path);
+        by_folder[folder_of(paths[i])].push_back({file_name_of(paths[i]), contents[i]});
+        claims.push_back({destination.path, product.outputs[i].digest, target.owner});
     }
     [[maybe_unused]] const MaybeError reported_by_save = store_.add_claims(claims);
-    const auto folder = LockedFolder::open(std::string(folder_of(target.paths[0])));
-    if (!folder) return folder.error();
-    if (MaybeError error = folder->replace(new_files)) return error;
+    for (const auto& [path, files] : by_folder) {
+        const auto folder = LockedFolder::open(std::string(path));
+        if (!folder) return folder.error();
+        if (MaybeError error = folder->replace(files)) return error;
+    }
     for (const ProductOutput& output : product.outputs) files_.note_written(output.file, output.digest);
     return std::nullopt;
 }
 
-Result<Published> Ledger::publish(const Target& target, std::span<const std::string_view> contents, Product product) {
-    const Product* earlier = previous(target.paths[0]);
+Result<Published> Ledger::publish(const Target& target, std::span<const std::string_view> contents, Product product,
+                                  const InputFiles& inputs) {
+    const Product* earlier = previous(target.files[0].path);
     Published published;
     std::vector<CheckedFile> checked;
-    for (std::size_t i = 0; i < target.paths.size(); ++i) {
-        auto old = read_file(target.paths[i]);
-        CheckedFile& file = checked.emplace_back(CheckedFile{target.paths[i], {}, contents[i]});
+    for (std::size_t i = 0; i < target.files.size(); ++i) {
+        const std::string& path = target.files[i].path;
+        auto old = read_file(path);
+        CheckedFile& file = checked.emplace_back(CheckedFile{path, {}, contents[i]});
         if (old) file.found = std::move(old->bytes);
-        file.was_edited = is_dry_ && old && earlier != nullptr && i < earlier->outputs.size() &&
-                          earlier->outputs[i].digest != digest_of_bytes(*file.found);
         published.is_changed.push_back(file.found != contents[i]);
         published.replaced.push_back(published.is_changed[i] ? file.found : std::nullopt);
-        product.outputs.push_back({files_.number_of(target.paths[i]), digest_of_bytes(contents[i])});
+        product.outputs.push_back({files_.number_of(path), digest_of_bytes(contents[i])});
     }
     if (std::find(published.is_changed.begin(), published.is_changed.end(), true) != published.is_changed.end()) {
         const std::vector<Finding> findings = is_dry_ ? findings_for(checked) : std::vector<Finding>{};
-        if (MaybeError error = is_dry_ ? std::nullopt : write(target, contents, product, published.is_changed))
+        if (MaybeError error = is_dry_ ? std::nullopt : write(target, contents, product, published.is_changed, inputs))
             return *error;
         const bool is_read_later = !plan_.programs.empty() || !plan_.header.path.empty() || !plan_.embed.path.empty();
         const std::lock_guard lock(mutex_);
@@ -157,14 +165,15 @@ Result<std::string> Ledger::read_output(const Product& product, std::size_t inde
 
 Record Ledger::merged_record(std::vector<Claim> claims) {
     Record others;
-    if (store_.is_outdated()) {
+    const bool has_rival = store_.is_outdated();
+    if (has_rival) {
         others = store_.load();
         for (Product& product : others.products) {
             product = renumbered(std::move(product),
                                  [&](FileNumber file) { return files_.number_of(others.files.at(file).path); });
         }
     }
-    const Record& base = others.products.empty() ? record_ : others;
+    const Record& base = has_rival ? others : record_;
     claims.insert(claims.end(), base.claims.begin(), base.claims.end());
 
     Record merged{plan_.output_root};
@@ -178,9 +187,22 @@ Record Ledger::merged_record(std::vector<Claim> claims) {
         return numbers[file];
     };
     std::unordered_set<FileNumber> settled = forgotten_;
-    for (const Product& product : updated_) {
+    std::unordered_map<FileNumber, const Product*> rivals;
+    for (const Product& product : others.products) {
+        const FileNumber first = product.outputs[0].file;
+        rivals.emplace(first, &product);
+        // What we removed, another cook may have made again since.
+        if (forgotten_.contains(first) && stamp_of(files_.path(first)).kind != FileKind::missing) settled.erase(first);
+    }
+    for (Product product : updated_) {
         for (const ProductOutput& output : product.outputs) settled.insert(output.file);
-        merged.products.push_back(renumbered(product, compacted));
+        const auto rival = rivals.find(product.outputs[0].file);
+        if (rival != rivals.end() && rival->second->source() == product.source()) {
+            for (const Owner owner : rival->second->owners) {
+                if (!is_ours(owner)) add_unique(product.owners, owner);
+            }
+        }
+        merged.products.push_back(renumbered(std::move(product), compacted));
     }
     for (const Product& product : base.products) {
         if (!settled.contains(product.outputs[0].file)) merged.products.push_back(renumbered(product, compacted));

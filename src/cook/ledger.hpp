@@ -12,13 +12,13 @@
 
 #include "cook/file_table.hpp"
 #include "cook/outcome.hpp"
-#include "cook/plan.hpp"
+#include "cook/planned_paths.hpp"
 
 namespace shaderc_cook {
 
-/// Files to be made together, in one folder.
+/// Files to be made together.
 struct Target {
-    std::vector<std::string> paths{};
+    std::vector<Destination> files{};
     Owner owner = no_owner;
     std::string recipe{};
 };
@@ -47,12 +47,14 @@ public:
     const Product* keep(const Target& target, const Product& previous);
 
     /// Writes the files whose bytes differ. `product` brings its inputs and hashes.
-    Result<Published> publish(const Target& target, std::span<const std::string_view> contents, Product product);
+    Result<Published> publish(const Target& target, std::span<const std::string_view> contents, Product product,
+                              const InputFiles& inputs);
 
     /// The bytes of a product's output, as published. Fails if someone has changed them since.
     Result<std::string> read_output(const Product& product, std::size_t index);
 
-    /// Removes what this plan's owners made earlier, do not make now, and nobody changed since.
+    /// Removes what this plan's owners made earlier, do not make now, and nobody changed since. A dry run asks no
+    /// record, and finds every stray instead.
     /// `result` must have its stages and programs.
     void remove_orphans(bool is_output_shared, CookResult& result);
 
@@ -64,21 +66,22 @@ public:
     [[nodiscard]] bool follows_killed_cook() const { return !record_.claims.empty(); }
 
 private:
-    class PlannedPaths;
-
     [[nodiscard]] bool is_ours(Owner owner) const;
     void sweep_after_killed_cooks();
     const Product* commit(Product product, const Product* previous, Owner owner);
     MaybeError write(const Target& target, std::span<const std::string_view> contents, const Product& product,
-                     const std::vector<bool>& is_changed);
-    bool disown(const Product& product);
-    std::vector<ProductOutput> release_unplanned(const PlannedPaths& planned, const CookResult& result);
-    std::set<std::string> unrecorded_orphans(PlannedPaths& planned, bool is_output_shared, CookResult& result);
+                     const std::vector<bool>& is_changed, const InputFiles& inputs);
+    bool disown(const Product& product, const std::set<Owner>& predecessors);
+    std::vector<ProductOutput> release_unplanned(const CookResult& result);
+    [[nodiscard]] std::set<std::string> outdated_sidecars() const;
+    void find_orphans(bool is_output_shared, CookResult& result);
+    void warn_of_strays(CookResult& result);
     void remove_empty_folders(const std::set<std::string>& folders) const;
     Record merged_record(std::vector<Claim> claims);
 
     const Plan& plan_;
     const bool is_dry_;
+    PlannedPaths planned_;
     RecordStore store_;
     Record record_;  ///< As loaded, less its files, which the table has.
     FileTable files_;

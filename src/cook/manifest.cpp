@@ -35,9 +35,7 @@ public:
     /// The entries of an object whose keys the user chooses.
     std::span<const JsonNode> entries(std::string_view key) {
         const JsonNode* found = find(key);
-        if (found == nullptr) return {};
-        found->expect_keys({});
-        return found->children;
+        return found == nullptr ? std::span<const JsonNode>{} : found->expect(JsonKind::object).children;
     }
 
     void reject_other_keys() const { node_.expect_keys(known_); }

@@ -1,13 +1,12 @@
 #include "cook/naming.hpp"
 
+#include "cook/output_kinds.hpp"
 #include "platform/paths.hpp"
 #include "runtime/strings.hpp"
 #include "shaderc_cook/stable_hash.hpp"
 
 namespace shaderc_cook {
 namespace {
-
-constexpr std::string_view module_extension = ".spv";
 
 bool is_safe_in_name(char c) { return is_word_character(c) || c == '-' || c == '.'; }
 
@@ -62,7 +61,7 @@ std::string plain_name_problem(std::string_view name) {
 std::string name_template_problem(std::string_view name_template) {
     const auto sample = fill_in(name_template, [](std::string_view /*key*/) { return "x"; });
     if (!sample) return "the name's braces do not pair up";
-    if (!name_template.ends_with(module_extension)) return "the name must end in .spv";
+    if (!name_template.ends_with(module_suffix)) return "the name must end in .spv";
     for (const std::string_view step : split(*sample, '/')) {
         if (std::string problem = plain_name_problem(step); !problem.empty()) return problem;
     }
@@ -81,7 +80,7 @@ Result<std::string> module_name(std::string_view source_name, const Family& fami
     std::vector<Define> unnamed = family.choices(permutation);
     std::string_view unnamed_variant = family.variant;
     if (family.name_template.empty())
-        return concat(source_name, permutation_suffix(unnamed_variant, unnamed), module_extension);
+        return concat(source_name, permutation_suffix(unnamed_variant, unnamed), module_suffix);
 
     const std::vector<Define> choices = unnamed;
     const std::string_view file = file_name_of(source_name);
@@ -102,8 +101,8 @@ Result<std::string> module_name(std::string_view source_name, const Family& fami
         const auto choice = std::find_if(choices.begin(), choices.end(), is_named);
         return choice == choices.end() ? "" : safe_value(choice->value);
     };
-    std::string name = fill_in(family.name_template, value_of).value_or(std::string(module_extension));
-    name.insert(name.size() - module_extension.size(), permutation_suffix(unnamed_variant, unnamed));
+    std::string name = fill_in(family.name_template, value_of).value_or(std::string(module_suffix));
+    name.insert(name.size() - module_suffix.size(), permutation_suffix(unnamed_variant, unnamed));
     for (const std::string_view step : split(name, '/')) {
         if (step.empty() || step == "." || step == "..")
             problem = concat("the name \"", name, "\" is not a path inside the output folder");

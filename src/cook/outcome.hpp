@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compiler/options.hpp"
+#include "cook/write_guard.hpp"
 
 namespace shaderc_cook {
 
@@ -57,6 +58,7 @@ struct Dependencies {
     std::vector<std::string> files{};
     std::vector<std::string> missing_files{};  ///< Tried as includes: one that appears changes the result.
     std::vector<std::string> folders{};        ///< Listed for sources.
+    InputFiles inputs{};                       ///< `files`, for the guard.
 };
 
 struct CookResult {
@@ -72,9 +74,6 @@ struct CookResult {
     std::chrono::duration<double> duration{};
 
     [[nodiscard]] bool succeeded() const;
-
-    /// An error if the cook read this file. Which headers it reads is not known when it is planned.
-    [[nodiscard]] MaybeError refuse_overwriting(const std::string& path) const;
 };
 
 }  // namespace shaderc_cook

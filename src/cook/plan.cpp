@@ -6,10 +6,10 @@
 #include <unordered_set>
 
 #include "codegen/embed.hpp"
+#include "cook/cache.hpp"
 #include "cook/naming.hpp"
 #include "cook/sources.hpp"
 #include "platform/paths.hpp"
-#include "runtime/bindings.hpp"
 #include "shaderc_cook/sidecar.hpp"
 
 namespace shaderc_cook {
@@ -26,32 +26,64 @@ struct Input {
 
 using Families = std::vector<std::shared_ptr<const Family>>;
 
-bool is_output_name(std::string_view path) { return path.ends_with(".spv") || path.ends_with(".json"); }
+/// "a.inc", but not "out", ".out" or "v1.2".
+bool has_extension(std::string_view path) {
+    const std::string_view name = file_name_of(path);
+    const std::size_t dot = name.rfind('.');
+    return dot != std::string_view::npos && dot > 0 && is_identifier(name.substr(dot + 1));
+}
+
+GlobSet rule_patterns(const Manifest& manifest) {
+    std::vector<const Glob*> globs;
+    for (const Rule& rule : manifest.rules) {
+        if (rule.match) globs.push_back(&rule.match->value);
+    }
+    return GlobSet(std::move(globs));
+}
+
+GlobSet exclude_patterns(const Manifest& manifest) {
+    std::vector<const Glob*> globs;
+    globs.reserve(manifest.exclude.size());
+    for (const Placed<Glob>& pattern : manifest.exclude) globs.push_back(&pattern.value);
+    return GlobSet(std::move(globs));
+}
 
 bool gives_stage(const Rule& rule) {
     const auto has_stage = [](const NamedVariant& variant) { return variant.settings.stage.has_value(); };
-    return rule.settings.stage ||
-           (rule.variants && std::any_of(rule.variants->begin(), rule.variants->end(), has_stage));
+    return rule.match && (rule.settings.stage ||
+                          (rule.variants && std::any_of(rule.variants->begin(), rule.variants->end(), has_stage)));
 }
 
 /// Its steps throw Diagnostic, or JsonMistake where the manifest is at fault.
 class Planner {
 public:
-    Planner(const CookRequest& request, Plan& plan) : request_(request), plan_(plan), manifest_(plan.manifest) {}
+    Planner(const CookRequest& request, Plan& plan)
+        : request_(request),
+          plan_(plan),
+          manifest_(plan.manifest),
+          rule_patterns_(rule_patterns(manifest_)),
+          exclude_patterns_(exclude_patterns(manifest_)),
+          can_rules_give_stages_(std::any_of(manifest_.rules.begin(), manifest_.rules.end(), gives_stage)) {}
 
     void run() {
         const std::vector<Input> inputs = manifest_.document ? manifest_inputs() : command_line_inputs();
         place_outputs(inputs);
         for (const Input& input : inputs) {
-            if (input.owner != no_owner) add_unique(plan_.owners, input.owner);
-            input.is_folder ? add_folder(input) : add_source(input.path, input);
+            if (input.owner != no_owner) plan_.owners.push_back(input.owner);
+            if (input.is_folder) {
+                add_folder(input);
+            } else {
+                add_source(input.path, input);
+            }
         }
-        if (manifest_.document) add_unique(plan_.owners, owner_for(manifest_.path));
-        if (!request_.owner.empty()) add_unique(plan_.owners, owner_for({}));
+        if (manifest_.document) plan_.owners.push_back(owner_for(manifest_.path));
+        if (!request_.owner.empty()) plan_.owners.push_back(owner_for({}));
+        std::sort(plan_.owners.begin(), plan_.owners.end());
         reject_idle_patterns();
         for (std::size_t source = 0; source < plan_.sources.size(); ++source) expand(source);
         plan_programs(plan_);
         refuse_collisions();
+        warn_of_missing_include_folders();
     }
 
 private:
@@ -69,7 +101,7 @@ private:
             const FileKind kind = stamp_of(path).kind;
             if (kind == FileKind::missing) throw Diagnostic{path, 0, "no such file or folder"};
             if (is_manifest_path(path)) throw Diagnostic{path, 0, "a manifest must be the only input"};
-            if (kind != FileKind::folder && path.ends_with(".spv")) {
+            if (kind != FileKind::folder && kind_of_name(path) == OutputKind::module) {
                 throw Diagnostic{path, 0, "this is a module, not a source; `shaderc-cook reflect` writes its sidecar"};
             }
             const bool is_owned = kind == FileKind::folder || !request_.owner.empty();
@@ -110,6 +142,25 @@ private:
         return std::string(top == "/" ? first : top);
     }
 
+    /// Whether `-o` names the one module rather than a folder.
+    [[nodiscard]] bool is_output_a_module(const std::vector<Input>& inputs) const {
+        const std::string& output = plan_.output_root;
+        const FileKind kind = stamp_of(output).kind;
+        if (kind == FileKind::folder) return false;
+        const bool may_be_file = !manifest_.document && !request_.is_output_a_folder;
+        const bool has_one_source = inputs.size() == 1 && !inputs[0].is_folder;
+        if (may_be_file && kind_of_name(output) == OutputKind::module) {
+            if (has_one_source) return true;
+            throw Diagnostic{output, 0, "an output that ends in .spv takes exactly one source file"};
+        }
+        if (may_be_file && has_one_source && has_extension(output)) {
+            throw Diagnostic{output, 0, "this looks like a file: end it in .spv for the module, or in / for a folder"};
+        }
+        if (kind == FileKind::regular || kind == FileKind::special)
+            throw Diagnostic{output, 0, "the output is neither a folder nor the name of a module, which ends in .spv"};
+        return false;
+    }
+
     void place_outputs(const std::vector<Input>& inputs) {
         const auto either = [](const std::string& given, const std::string& fallback) {
             return given.empty() ? fallback : given;
@@ -118,11 +169,7 @@ private:
         plan_.is_beside_sources = plan_.output_root.empty();
         if (plan_.is_beside_sources) {
             plan_.output_root = top_of(inputs);
-        } else if (!manifest_.document && plan_.output_root.ends_with(".spv") &&
-                   stamp_of(plan_.output_root).kind != FileKind::folder) {
-            if (inputs.size() != 1 || inputs[0].is_folder) {
-                throw Diagnostic{plan_.output_root, 0, "an output that ends in .spv takes exactly one source file"};
-            }
+        } else if (is_output_a_module(inputs)) {
             only_output_ = plan_.output_root;
             plan_.output_root = std::string(folder_of(only_output_));
         }
@@ -130,49 +177,57 @@ private:
             either(either(request_.cache_dir, manifest_.cache_dir), join_path(plan_.output_root, default_cache_name));
 
         // A file named only on the command line stays when a later command line leaves it out.
-        const auto generated = [&](const std::string& given, const std::string& in_manifest) {
-            return GeneratedFile{either(given, in_manifest), given.empty() ? owner_for(manifest_.path) : no_owner};
+        const auto generated = [&](const std::string& given, std::string_view option, const std::string& in_manifest,
+                                   std::string_view key) {
+            return given.empty() ? GeneratedFile{in_manifest, key, owner_for(manifest_.path)}
+                                 : GeneratedFile{given, option};
         };
-        plan_.header = generated(request_.header, manifest_.header);
-        plan_.embed = generated(request_.embed, manifest_.embed);
+        plan_.header = generated(request_.header, "--header", manifest_.header, "\"header\"");
+        plan_.embed = generated(request_.embed, "--embed", manifest_.embed, "\"embed\"");
         plan_.codegen = merged(manifest_.codegen, request_.codegen);
     }
 
     bool is_excluded(const std::string& path) {
-        bool excluded = false;
-        for (const auto& [pattern, node] : manifest_.exclude) {
-            if (!pattern.matches(from_manifest(path))) continue;
-            used_patterns_.insert(node);
-            excluded = true;
-        }
-        return excluded;
+        if (manifest_.exclude.empty()) return false;
+        const std::vector<std::size_t> matching = exclude_patterns_.matching(from_manifest(path));
+        for (const std::size_t pattern : matching) used_excludes_.insert(manifest_.exclude[pattern].node);
+        return !matching.empty();
     }
 
+    [[nodiscard]] bool has_idle_exclude() const { return used_excludes_.size() < manifest_.exclude.size(); }
+
+    /// In the manifest's order, the top first.
     [[nodiscard]] std::vector<const Rule*> rules_for(const std::string& path) const {
-        std::vector<const Rule*> rules;
-        const std::string name = manifest_.rules.size() > 1 ? from_manifest(path) : "";
+        if (manifest_.rules.empty()) return {};
+        std::vector<const Rule*> rules{manifest_.rules.data()};
+        if (manifest_.rules.size() == 1) return rules;
+        const std::string name = from_manifest(path);
         const std::string_view short_name = stage_of_file(name) ? without_glsl_extension(name) : name;
-        for (const Rule& rule : manifest_.rules) {
-            if (!rule.match || rule.match->value.matches(name) ||
-                (short_name != name && rule.match->value.matches(short_name))) {
-                rules.push_back(&rule);
-            }
-        }
+        for (const std::size_t pattern : rule_patterns_.matching(name)) rules.push_back(&manifest_.rules[pattern + 1]);
+        if (short_name == name) return rules;
+        for (const std::size_t pattern : rule_patterns_.matching(short_name))
+            rules.push_back(&manifest_.rules[pattern + 1]);
+        std::sort(rules.begin(), rules.end());
+        rules.erase(std::unique(rules.begin(), rules.end()), rules.end());
         return rules;
     }
 
     [[nodiscard]] bool is_stage(const std::string& path) const {
         if (stage_of_file(file_name_of(path))) return true;
-        if (is_output_name(path)) return false;
+        if (!can_rules_give_stages_ || !can_be_source(path)) return false;
         const std::vector<const Rule*> rules = rules_for(path);
-        return std::any_of(rules.begin(), rules.end(),
-                           [](const Rule* rule) { return rule->match && gives_stage(*rule); });
+        return std::any_of(rules.begin(), rules.end(), [](const Rule* rule) { return gives_stage(*rule); });
     }
 
     void add_folder(const Input& input) {
-        const auto tree = walk_folder(input.path, [&](const std::string& path, bool is_folder) {
+        const std::string own_cache = Cache::own_folder_in(plan_.cache_dir);
+        // An exclude pattern counts as used even if all that it matches is no shader, so it has to see every name.
+        const auto wants_name = [&](std::string_view name) {
+            return stage_of_file(name) || (can_rules_give_stages_ && can_be_source(name)) || has_idle_exclude();
+        };
+        const auto tree = walk_folder(input.path, wants_name, [&](const std::string& path, bool is_folder) {
             if (is_excluded(path)) return false;
-            if (is_folder) return path != plan_.cache_dir;
+            if (is_folder) return path != own_cache;
             return is_stage(path) && (!input.pattern || input.pattern->matches(relative_path(path, input.path)));
         });
         if (!tree) throw Diagnostic(tree.error());
@@ -186,7 +241,8 @@ private:
         const std::string_view mirrored = input.is_folder ? std::string_view(input.path) : folder_of(path);
         const std::string name = relative_path(path, plan_.is_beside_sources ? plan_.output_root : mirrored);
         PlannedSource source{path, std::string(without_glsl_extension(name)), input.owner};
-        if (!only_output_.empty()) source.name = file_name_of(only_output_.substr(0, only_output_.size() - 4));
+        if (!only_output_.empty())
+            source.name = file_name_of(only_output_.substr(0, only_output_.size() - module_suffix.size()));
         const bool may_repeat = request_.inputs.size() > 1 || manifest_.sources.size() > 1;
         if (may_repeat && !seen_sources_.insert(concat(path, '\0', source.name)).second) return;
 
@@ -206,17 +262,19 @@ private:
         Families& families = families_by_rules_[rules];
         if (!families.empty()) return families;
         Family base;
-        std::vector<NamedVariant> variants;
+        const std::vector<NamedVariant> no_variants(1);
+        const std::vector<NamedVariant>* variants = &no_variants;
         for (const Rule* rule : rules) {
             if (rule->match) used_patterns_.insert(rule->match->node);
             base.apply(rule->settings);
-            if (rule->variants) variants = *rule->variants;
+            if (rule->variants) variants = rule->variants->empty() ? &no_variants : &*rule->variants;
         }
-        for (const NamedVariant& variant : variants) {
-            for (const Axis& define : variant.settings.defines) add_unique(base.variant_defines, define.name);
+        std::set<std::string> variant_defines;
+        for (const NamedVariant& variant : *variants) {
+            for (const Axis& define : variant.settings.defines) variant_defines.insert(define.name);
         }
-        if (variants.empty()) variants.emplace_back();
-        for (const NamedVariant& variant : variants) {
+        base.variant_defines = std::make_shared<const std::set<std::string>>(std::move(variant_defines));
+        for (const NamedVariant& variant : *variants) {
             Family family = base;
             family.variant = variant.name;
             family.apply(variant.settings);
@@ -228,7 +286,7 @@ private:
 
     void reject_idle_patterns() const {
         for (const auto& pattern : manifest_.exclude) {
-            if (!used_patterns_.contains(pattern.node))
+            if (!used_excludes_.contains(pattern.node))
                 pattern.node->reject(concat('"', pattern.node->text, "\" matches nothing"));
         }
         for (const Rule& rule : manifest_.rules) {
@@ -261,7 +319,8 @@ private:
                     fail(source.path,
                          concat("two permutations would both be named ", *name, ", apart from letter case at most"));
                 }
-                plan_.jobs.push_back({index, family, permutation, output_path(*name)});
+                plan_.jobs.push_back(
+                    {index, family, permutation, only_output_.empty() ? output_path(*name) : only_output_});
             }
         }
         if (has_permutations) {
@@ -288,20 +347,15 @@ private:
             claim(index.output, index.lists_programs ? manifest_.programs[plan_.programs[index.first].declaration].name
                                                      : plan_.sources[plan_.jobs[index.first].source].path);
         }
-        const std::string declarations = plan_.embed.path.empty() ? "" : embed_header_path(plan_.embed.path);
-        for (const auto& [path, option] : {std::pair<const std::string*, const char*>{&plan_.header.path, "--header"},
-                                           {&plan_.embed.path, "--embed"},
-                                           {&declarations, "--embed"},
-                                           {&request_.depfile, "--depfile"},
-                                           {&request_.stamp, "--stamp"},
-                                           {&request_.report, "--report"}}) {
-            if (path->empty() || stamp_of(*path).kind == FileKind::special) continue;
-            claim(*path, option);
-            const std::string target = resolve_links(*path);
-            if (stage_of_file(target) || target.ends_with(sidecar_suffix) ||
-                (manifest_.document && target == resolve_links(manifest_.path))) {
-                throw Diagnostic{*path, 0, concat(option, " would overwrite a source, a sidecar or the manifest")};
-            }
+        const std::vector<Destination> named = named_files();
+        const InputFiles inputs = named.empty() ? InputFiles{} : named_inputs(request_);
+        std::vector<std::string> targets;
+        targets.reserve(named.size());  // `makers` points into them.
+        for (const Destination& destination : named) {
+            auto target = writable_path(destination, inputs);
+            if (!target) throw Diagnostic(target.error());
+            if (destination.kind != OutputKind::module && !is_stream(*target))
+                claim(targets.emplace_back(std::move(*target)), destination.named_by);
         }
         for (const PlannedSource& source : plan_.sources) {
             const auto maker = makers.find(source.path);
@@ -310,25 +364,63 @@ private:
         }
     }
 
+    /// Those whose whole names the user gave.
+    [[nodiscard]] std::vector<Destination> named_files() const {
+        const std::string declarations = plan_.embed.path.empty() ? "" : embed_header_path(plan_.embed.path);
+        std::vector<Destination> named{{only_output_, OutputKind::module, "-o"},
+                                       {plan_.header.path, OutputKind::cpp, plan_.header.named_by},
+                                       {plan_.embed.path, OutputKind::cpp, plan_.embed.named_by},
+                                       {declarations, OutputKind::cpp, plan_.embed.named_by},
+                                       {request_.depfile, OutputKind::depfile, "--depfile"},
+                                       {request_.stamp, OutputKind::stamp, "--stamp"},
+                                       {request_.report, OutputKind::report, "--report"}};
+        std::erase_if(named, [](const Destination& destination) { return destination.path.empty(); });
+        return named;
+    }
+
+    void warn_of_missing_include_folders() {
+        std::set<std::string_view> folders;
+        for (const auto& [rules, families] : families_by_rules_) {
+            for (const auto& family : families) {
+                const CompileOptions& options = family->options;
+                if (options.warnings != Warnings::ignore)
+                    folders.insert(options.include_dirs.begin(), options.include_dirs.end());
+            }
+        }
+        for (const std::string_view folder : folders) {
+            const FileKind kind = stamp_of(std::string(folder)).kind;
+            if (kind == FileKind::folder || kind == FileKind::inaccessible)
+                continue;  // The latter fails what needs it.
+            plan_.warnings.push_back(
+                {std::string(folder), 0,
+                 kind == FileKind::missing ? "this include folder does not exist" : "this include folder is a file",
+                 Severity::warning});
+        }
+    }
+
     const CookRequest& request_;
     Plan& plan_;
     const Manifest& manifest_;
+    const GlobSet rule_patterns_;  ///< Of the rules after the top.
+    const GlobSet exclude_patterns_;
+    const bool can_rules_give_stages_;
     std::string only_output_;
     std::size_t job_count_ = 0;
     std::map<std::vector<const Rule*>, Families> families_by_rules_;
     std::vector<const Families*> source_families_;
     std::set<const JsonNode*> used_patterns_;
+    std::set<const JsonNode*> used_excludes_;
     std::unordered_set<std::string> seen_sources_;
 };
 
 }  // namespace
 
-std::vector<std::string> Job::outputs() const {
-    std::vector<std::string> paths;
-    paths.reserve(2);
-    paths.push_back(output);
-    if (family->options.reflect) paths.push_back(concat(output, sidecar_suffix));
-    return paths;
+std::vector<Destination> Job::outputs() const {
+    std::vector<Destination> files;
+    files.reserve(2);
+    files.push_back({output, OutputKind::module, family->name_template.empty() ? "" : "\"name\""});
+    if (family->options.reflect) files.push_back({concat(output, sidecar_suffix), OutputKind::sidecar});
+    return files;
 }
 
 StageRequest Plan::request_for(const Job& job) const {
@@ -340,7 +432,7 @@ StageRequest Plan::request_for(const Job& job) const {
 std::vector<std::string> Plan::all_outputs() const {
     std::vector<std::string> paths;
     for (const Job& job : jobs) {
-        for (std::string& path : job.outputs()) paths.push_back(std::move(path));
+        for (Destination& output : job.outputs()) paths.push_back(std::move(output.path));
     }
     for (const PlannedProgram& program : programs) paths.push_back(program.permutation.file);
     for (const PlannedIndex& index : indexes) paths.push_back(index.output);
@@ -353,6 +445,14 @@ Digest Plan::digest() const {
     std::string bytes = encoded(manifest.digest);
     for (const PlannedSource& source : sources) encode(bytes, source.path);
     return digest_of_bytes(bytes);
+}
+
+InputFiles named_inputs(const CookRequest& request) {
+    InputFiles inputs;
+    for (const auto* paths : {&request.inputs, &request.argument_files}) {
+        for (const std::string& path : *paths) inputs.ids.push_back(stamp_of(path).id);
+    }
+    return inputs;
 }
 
 bool is_manifest_path(const std::string& path) {

@@ -8,6 +8,7 @@
 #include "compiler/compile.hpp"
 #include "cook/manifest.hpp"
 #include "cook/request.hpp"
+#include "cook/write_guard.hpp"
 
 namespace shaderc_cook {
 
@@ -33,7 +34,7 @@ struct Job {
     std::string output{};  ///< The module's absolute path.
 
     /// The module, and its sidecar unless reflection is off.
-    [[nodiscard]] std::vector<std::string> outputs() const;
+    [[nodiscard]] std::vector<Destination> outputs() const;
 };
 
 struct PlannedProgram {
@@ -52,6 +53,7 @@ struct PlannedIndex {
 
 struct GeneratedFile {
     std::string path{};  ///< Empty if not asked for.
+    std::string_view named_by{};
     Owner owner = no_owner;
 };
 
@@ -60,7 +62,7 @@ struct Plan {
     std::string output_root{};
     bool is_beside_sources = false;
     std::string cache_dir{};
-    std::vector<Owner> owners{};
+    std::vector<Owner> owners{};  ///< Sorted.
     std::vector<std::string> source_folders{};
 
     std::vector<PlannedSource> sources{};
@@ -70,6 +72,7 @@ struct Plan {
     GeneratedFile header{};
     GeneratedFile embed{};
     CodegenOptions codegen{};
+    std::vector<Diagnostic> warnings{};
 
     [[nodiscard]] StageRequest request_for(const Job& job) const;
     [[nodiscard]] std::vector<std::string> all_outputs() const;
@@ -78,11 +81,14 @@ struct Plan {
     [[nodiscard]] Digest digest() const;
 };
 
-/// Fails for a bad command line or manifest, two inputs with one output, or an output that would land on a source.
+/// Fails for a bad command line or manifest, two inputs with one output, or a named file that must not be written.
 Result<Plan> make_plan(const CookRequest& request);
 
 /// Adds the manifest's programs and their indexes to a plan that has its jobs. Throws JsonMistake.
 void plan_programs(Plan& plan);
+
+/// The files that the request itself names as inputs, whether or not it makes a valid plan.
+InputFiles named_inputs(const CookRequest& request);
 
 bool is_manifest_path(const std::string& path);
 

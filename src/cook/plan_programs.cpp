@@ -41,48 +41,46 @@ Slot slot_for(const ProgramStage& stage, const Plan& plan, const SourcesByPath& 
         if (!family.options.reflect) stage.node->reject("a program's stages need \"reflect\" on");
         for (const Axis& axis : family.matrix) slot.varying.insert(axis.name);
         for (const Define& define : family.options.defines) slot.fixed.insert(define.name);
-        slot.varying.insert(family.variant_defines.begin(), family.variant_defines.end());
         if (stage.variant.empty() && !family.variant.empty()) slot.variants.insert(family.variant);
     }
     if (slot.jobs.empty()) stage.node->reject(concat("the source has no variant \"", stage.variant, '"'));
+    const std::set<std::string>& variant_defines = *plan.jobs[source.first_job].family->variant_defines;
+    slot.varying.insert(variant_defines.begin(), variant_defines.end());
     return slot;
 }
 
-/// Something that an earlier slot and the next must agree on: a define, or, with no name, the variant.
+/// What the next slot must agree on with an earlier one.
 struct Agreement {
-    std::string define;
-    std::size_t earlier_slot;
+    std::set<std::string_view> defines{};
+    bool is_variant_shared = false;
 };
 
 std::vector<Agreement> agreements_with(std::span<const Slot> earlier, const Slot& next) {
     std::vector<Agreement> agreements;
-    for (std::size_t index = 0; index < earlier.size(); ++index) {
-        const Slot& other = earlier[index];
+    for (const Slot& other : earlier) {
+        Agreement& agreement = agreements.emplace_back();
         for (const std::string& name : next.varying) {
-            if (other.varying.contains(name) || other.fixed.contains(name)) agreements.push_back({name, index});
+            if (other.varying.contains(name) || other.fixed.contains(name)) agreement.defines.insert(name);
         }
         for (const std::string& name : next.fixed) {
-            if (other.varying.contains(name)) agreements.push_back({name, index});
+            if (other.varying.contains(name)) agreement.defines.insert(name);
         }
         const auto is_shared = [&](const std::string& variant) { return other.variants.contains(variant); };
-        if (std::any_of(next.variants.begin(), next.variants.end(), is_shared)) agreements.push_back({{}, index});
+        agreement.is_variant_shared = std::any_of(next.variants.begin(), next.variants.end(), is_shared);
     }
     return agreements;
 }
 
-/// What the jobs have for each agreement, as one string. `job_for` picks the job to ask.
+/// What the jobs have for each agreement, as one string. `job_for(slot)` picks the job to ask.
 template <class JobFor>
 std::string terms_of(const std::vector<Agreement>& agreements, const Plan& plan, JobFor job_for) {
     std::string terms;
-    const Job* asked = nullptr;
-    std::vector<Define> defines;
-    for (const Agreement& agreement : agreements) {
-        const Job& job = plan.jobs[job_for(agreement)];
-        if (std::exchange(asked, &job) != &job) defines = plan.request_for(job).options.defines;
-        const auto define =
-            std::find_if(defines.begin(), defines.end(), [&](const Define& d) { return d.name == agreement.define; });
-        encode(terms, define != defines.end());
-        encode(terms, agreement.define.empty() ? job.family->variant : (define == defines.end() ? "" : define->value));
+    for (std::size_t slot = 0; slot < agreements.size(); ++slot) {
+        const Job& job = plan.jobs[job_for(slot)];
+        std::vector<Define> defines = plan.request_for(job).options.defines;
+        std::erase_if(defines, [&](const Define& define) { return !agreements[slot].defines.contains(define.name); });
+        encode(terms, defines);
+        if (agreements[slot].is_variant_shared) encode(terms, job.family->variant);
     }
     return terms;
 }
@@ -95,12 +93,12 @@ std::vector<std::vector<std::size_t>> combinations_of(const std::vector<Slot>& s
         const std::vector<Agreement> agreements = agreements_with(std::span(slots).first(index), slots[index]);
         std::unordered_map<std::string, std::vector<std::size_t>> jobs_by_terms;
         for (const std::size_t job : slots[index].jobs) {
-            jobs_by_terms[terms_of(agreements, plan, [&](const Agreement& /*any*/) { return job; })].push_back(job);
+            jobs_by_terms[terms_of(agreements, plan, [&](std::size_t /*slot*/) { return job; })].push_back(job);
         }
         std::vector<std::vector<std::size_t>> longer;
         for (const std::vector<std::size_t>& combination : combinations) {
-            const auto& partners = jobs_by_terms[terms_of(
-                agreements, plan, [&](const Agreement& a) { return combination[a.earlier_slot]; })];
+            const auto& partners =
+                jobs_by_terms[terms_of(agreements, plan, [&](std::size_t slot) { return combination[slot]; })];
             if (plan.programs.size() + longer.size() + partners.size() > max_permutations) {
                 node.reject(concat("more than the limit of ", max_permutations, " programs in one cook"));
             }

@@ -15,8 +15,8 @@ Digest record_format() { return digest_of_bytes("record 1"); }
 
 }  // namespace
 
-RecordStore::RecordStore(const std::string& cache_dir, const std::string& output_root) {
-    const std::string base = join_path(join_path(cache_dir, records_folder), digest_of(output_root).hex());
+RecordStore::RecordStore(const std::string& cache_folder, const std::string& output_root) {
+    const std::string base = join_path(join_path(cache_folder, records_folder), digest_of(output_root).hex());
     snapshot_ = base + std::string(snapshot_extension);
     journal_ = base + ".journal";
 }
@@ -61,8 +61,8 @@ MaybeError RecordStore::save(const std::function<Record(std::vector<Claim>)>& bu
     return remove_file(journal_);
 }
 
-void RecordStore::remove_abandoned(const std::string& cache_dir) {
-    const std::string folder = join_path(cache_dir, records_folder);
+void RecordStore::remove_abandoned(const std::string& cache_folder) {
+    const std::string folder = join_path(cache_folder, records_folder);
     const auto entries = list_folder(folder);
     if (!entries) return;
     for (const FolderEntry& entry : *entries) {

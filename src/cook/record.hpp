@@ -93,7 +93,7 @@ inline constexpr auto fields<Record> = field_list(field("outputRoot", &Record::o
 /// A record's two files: a snapshot, and a journal of the claims made since.
 class RecordStore {
 public:
-    RecordStore(const std::string& cache_dir, const std::string& output_root);
+    RecordStore(const std::string& cache_folder, const std::string& output_root);
 
     /// A missing or damaged record is an empty one.
     Record load();
@@ -107,7 +107,7 @@ public:
     [[nodiscard]] MaybeError save(const std::function<Record(std::vector<Claim>)>& build) const;
 
     /// Removes the records of output folders that are gone.
-    static void remove_abandoned(const std::string& cache_dir);
+    static void remove_abandoned(const std::string& cache_folder);
 
 private:
     [[nodiscard]] std::vector<Claim> read_journal() const;

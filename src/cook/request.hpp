@@ -25,7 +25,9 @@ struct Shard {
 
 struct CookRequest {
     std::vector<std::string> inputs{};  ///< Files and folders, or one manifest.
+    std::vector<std::string> argument_files{};
     std::string output{};
+    bool is_output_a_folder = false;  ///< It was written with a final slash.
     Settings settings{};
     std::string owner{};  ///< Owns all the outputs, in place of each input folder.
 

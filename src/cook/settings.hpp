@@ -2,7 +2,9 @@
 // line.
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -38,7 +40,7 @@ struct Family {
     std::vector<Axis> matrix{};  ///< By name.
     std::string name_template{};
     std::string variant{};
-    std::vector<std::string> variant_defines{};  ///< The names that any variant of the source sets.
+    std::shared_ptr<const std::set<std::string>> variant_defines{};  ///< The names that any variant of the source sets.
 
     void apply(const Settings& layer);
 

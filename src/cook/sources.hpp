@@ -16,8 +16,13 @@ struct FolderTree {
     std::vector<std::string> folders{};
 };
 
-/// Follows links, except those that lead back up. Leaves out names that start with a dot, such as `.git` and editors'
-/// lock files, and whatever `is_wanted(path, is_folder)` refuses.
-Result<FolderTree> walk_folder(const std::string& root, const std::function<bool(const std::string&, bool)>& is_wanted);
+using NameFilter = std::function<bool(std::string_view file_name)>;
+using PathFilter = std::function<bool(const std::string& path, bool is_folder)>;
+
+/// The files that both filters take. Leaves out names that start with a dot, such as `.git` and editors' lock files.
+/// Follows links, except those that lead back up. A folder that links lead to again is entered again only if there is
+/// a wanted name below it, so links that multiply cost no more than the files that they yield.
+Result<FolderTree> walk_folder(const std::string& root, const NameFilter& wants_name,
+                               const PathFilter& wants_path = {});
 
 }  // namespace shaderc_cook

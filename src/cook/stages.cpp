@@ -49,24 +49,46 @@ public:
           needs_compiler_(plan_.jobs.size()) {
         results_.outcomes.resize(plan_.jobs.size());
         results_.products.resize(plan_.jobs.size());
+        results_.input_ids.is_complete = false;
     }
 
     StageResults run(WorkerPool& workers, const Progress& progress) {
         parallel_for(plan_.jobs.size(), request_.workers, [&](std::size_t job) { settle_without_compiler(job); });
         compile_the_rest(workers, progress);
-        std::vector<bool> is_input(files_.size());
-        for (const FileNumber file : failed_inputs_) is_input[file] = true;
-        for (const Product* product : results_.products) {
-            if (product == nullptr) continue;
-            for (const ProductInput& input : product->inputs) is_input[input.file] = true;
-        }
-        for (FileNumber file = 0; file < is_input.size(); ++file) {
-            if (is_input[file]) results_.inputs.push_back(file);
+        collect_inputs();
+        for (const auto& [job, stage, product, status] : std::exchange(held_back_, {})) {
+            if (MaybeError error = publish(job, stage, product, status)) fail(results_.outcomes[job], error, {});
         }
         return std::move(results_);
     }
 
 private:
+    /// A stage whose outputs could not be written yet. What lies in their place may be a header that another includes.
+    struct HeldBack {
+        std::size_t job;
+        CompiledStage stage;
+        Product product;
+        Status status;
+    };
+
+    void collect_inputs() {
+        std::vector<bool> is_input(files_.size());
+        for (const FileNumber file : failed_inputs_) is_input[file] = true;
+        for (const HeldBack& held : held_back_) {
+            for (const ProductInput& input : held.product.inputs) is_input[input.file] = true;
+        }
+        for (const Product* product : results_.products) {
+            if (product == nullptr) continue;
+            for (const ProductInput& input : product->inputs) is_input[input.file] = true;
+        }
+        results_.input_ids = named_inputs(request_);
+        for (FileNumber file = 0; file < is_input.size(); ++file) {
+            if (!is_input[file]) continue;
+            results_.inputs.push_back(file);
+            results_.input_ids.ids.push_back(files_.state(file).id);
+        }
+    }
+
     [[nodiscard]] Target target_for(const Job& job, const StageRecipe& recipe) const {
         Target target{job.outputs(), plan_.sources[job.source].owner};
         target.recipe.reserve(256);
@@ -98,7 +120,7 @@ private:
         const auto state_of = [&](const std::string& path) { return files_.state(files_.number_of(path)); };
         if (const auto hit = request_.force ? std::nullopt : cache_.find(recipe.request, state_of)) {
             prepare_cache();
-            finish(index, recipe, *hit, Status::cached);
+            finish(index, recipe.request, *hit, Status::cached);
         } else {
             needs_compiler_[index] = 1;
         }
@@ -124,25 +146,26 @@ private:
             return WorkerRequest{
                 0, plan_.cache_dir, !request_.force, !request_.check, {}, plan_.request_for(plan_.jobs[index])};
         };
+        bool has_compiler_died = false;
         batch.finish = [&, done = std::size_t{0}, total = batch.tasks.size()](std::size_t index,
                                                                               Result<WorkerReply> reply) mutable {
             if (reply) {
                 results_.cache_writes.add(reply->cache_writes);
-                finish(index, {toolchain_, plan_.request_for(plan_.jobs[index])}, reply->stage, Status::cooked);
+                finish(index, plan_.request_for(plan_.jobs[index]), reply->stage, Status::cooked);
             } else {
-                fail_unread(index, reply.error().message);
+                has_compiler_died = true;
+                Outcome& outcome = results_.outcomes[index];
+                fail(outcome, Diagnostic{outcome.source, 0, reply.error().message}, {});
             }
             progress(++done, total);
         };
+        // A dead compiler cannot say what it read, so every header that any compiler announced stands in.
+        std::vector<FileNumber> announced;
+        batch.note_header = [&](const std::string& path) {
+            files_.state(announced.emplace_back(files_.number_of(path)));
+        };
         workers.run(std::move(batch));
-    }
-
-    /// A dead compiler cannot say what it read, so the last success stands in.
-    void fail_unread(std::size_t index, const std::string& message) {
-        Outcome& outcome = results_.outcomes[index];
-        const Product* previous = ledger_.previous(outcome.output);
-        fail(outcome, Diagnostic{outcome.source, 0, message},
-             previous != nullptr ? previous->inputs : std::vector<ProductInput>{});
+        if (has_compiler_died) failed_inputs_.insert(failed_inputs_.end(), announced.begin(), announced.end());
     }
 
     void fail(Outcome& outcome, MaybeError error, const std::vector<ProductInput>& inputs) {
@@ -153,16 +176,16 @@ private:
         for (const ProductInput& input : inputs) failed_inputs_.push_back(input.file);
     }
 
-    void finish(std::size_t index, const StageRecipe& recipe, const CompiledStage& stage, Status status) {
+    void finish(std::size_t index, const StageRequest& request, const CompiledStage& stage, Status status) {
         Outcome& outcome = results_.outcomes[index];
         Product product{.contents = stage.contents, .stable_hash = stage.stable_hash, .layout_hash = stage.layout_hash};
         std::vector<FileState> states;
         for (const Probe& probe : stage.probes) {
-            product.inputs.push_back({files_.number_of(path_of(probe, recipe.request))});
+            product.inputs.push_back({files_.number_of(path_of(probe, request))});
             states.push_back(files_.state(product.inputs.back().file));
         }
         for (auto [root, diagnostic] : stage.diagnostics) {
-            diagnostic.file = absolute_path(path_of({root, diagnostic.file}, recipe.request), "/");
+            diagnostic.file = absolute_path(path_of({root, diagnostic.file}, request), "/");
             outcome.diagnostics.push_back(std::move(diagnostic));
         }
         if (stage.module.empty()) return fail(outcome, {}, product.inputs);
@@ -171,16 +194,27 @@ private:
             return fail(outcome, Diagnostic{outcome.source, 0, "its files kept changing while it was compiled"},
                         product.inputs);
         }
-        const Target target = target_for(plan_.jobs[index], recipe);
+        if (publish(index, stage, product, status)) {
+            const std::lock_guard lock(failing_);
+            held_back_.push_back({index, stage, std::move(product), status});
+        }
+    }
+
+    MaybeError publish(std::size_t index, const CompiledStage& stage, const Product& product, Status status) {
+        const Job& job = plan_.jobs[index];
+        const Target target = target_for(job, {toolchain_, plan_.request_for(job)});
         const std::array<std::string_view, 2> contents{stage.module, stage.sidecar};
-        const auto published = ledger_.publish(target, std::span(contents).first(target.paths.size()), product);
-        if (!published) return fail(outcome, published.error(), product.inputs);
+        const auto published =
+            ledger_.publish(target, std::span(contents).first(target.files.size()), product, results_.input_ids);
+        if (!published) return published.error();
         results_.products[index] = published->product;
+        Outcome& outcome = results_.outcomes[index];
         outcome.status = status;
         outcome.stable_hash = stage.stable_hash;
         outcome.code_changed = published->is_changed[0];
-        if (target.paths.size() == 2 && published->is_changed[1])
+        if (target.files.size() == 2 && published->is_changed[1])
             compare_interfaces(outcome, product, published->replaced[1]);
+        return std::nullopt;
     }
 
     /// Against the sidecar that was there, or else the record of it.
@@ -205,6 +239,7 @@ private:
     std::once_flag is_cache_prepared_;
     std::mutex failing_;
     std::vector<FileNumber> failed_inputs_;
+    std::vector<HeldBack> held_back_;
 };
 
 }  // namespace

@@ -17,6 +17,7 @@ struct StageResults {
     std::vector<const Product*> products{};
 
     std::vector<FileNumber> inputs{};  ///< Of all of them, failed ones too; each once.
+    InputFiles input_ids{};            ///< Those, and the files that the request names.
     bool has_compiled = false;
     bool saw_edit = false;  ///< A file changed while it was being compiled.
     CacheWrites cache_writes{};

@@ -30,7 +30,7 @@ public:
         // There is no plan to say where the sources are, and a new or deleted one may be what mends it.
         for (const std::string& root : source_roots(request)) {
             add(root);
-            const auto tree = walk_folder(root, [](const std::string& /*path*/, bool is_folder) { return is_folder; });
+            const auto tree = walk_folder(root, [](std::string_view /*name*/) { return false; });
             for (const std::string& folder : tree ? tree->folders : std::vector<std::string>{})
                 add_source_folder(folder);
         }
@@ -46,8 +46,7 @@ public:
             return Relevance::none;
         if (stage_of_file(name)) return Relevance::certain;
         // A new file may be a folder, a link to one, or something that a manifest's rule makes a stage of.
-        const bool is_output = name.ends_with(".spv") || name.ends_with(".json");
-        return event.is_new && !is_output ? Relevance::possible : Relevance::none;
+        return event.is_new && can_be_source(name) ? Relevance::possible : Relevance::none;
     }
 
 private:
@@ -58,12 +57,12 @@ private:
     }
 
     /// Renaming any folder above a path, or retargeting any link on the way, changes what the path means.
-    void add(std::string path) {
-        for (; path != "/" && paths_.insert(path).second; path = std::string(folder_of(path))) {
-            folders_.emplace(folder_of(path));
-            if (!is_link(path)) continue;
-            add(link_target(path));
-        }
+    void add(const std::string& path) {
+        for_each_step_to(path, [&](const std::string& step) {
+            const bool is_new = paths_.insert(step).second;
+            if (is_new) folders_.emplace(folder_of(step));
+            return is_new;
+        });
     }
 
     std::unordered_set<std::string> paths_;

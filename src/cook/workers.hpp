@@ -50,9 +50,13 @@ struct Task {
     bool is_optimized = false;
 };
 
+/// As many of `wanted` as this process has descriptors for, and at least one.
+unsigned affordable_workers(unsigned wanted);
+
 class WorkerPool {
 public:
     /// Starts no process until there is work for it.
+    /// It shrinks, down to one, while the system refuses more processes.
     WorkerPool(unsigned size, Limits limits) : workers_(size), limits_(limits) {}
 
     struct Batch {
@@ -60,6 +64,8 @@ public:
         std::function<WorkerRequest(std::size_t id)> request_for;
         /// Called once for each task. The error is a crash or a limit, and has only a message.
         std::function<void(std::size_t id, Result<WorkerReply>)> finish;
+        /// Called with each header that a worker is about to read.
+        std::function<void(const std::string& path)> note_header{};
     };
 
     void run(Batch batch);
@@ -85,11 +91,14 @@ private:
         std::deque<Assignment> assignments;
         Clock::duration busy_for{};  ///< On the first of them.
         bool is_quick = false;       ///< Its last stage was.
+        bool is_fresh = true;        ///< It has finished no stage, and is no copy.
+        bool had_company = false;    ///< Other workers were alive when it was started.
+        bool is_given_up = false;    ///< The system had no room for it.
     };
 
     class Run;
 
-    static MaybeError send(Worker& worker, Assignment assignment, const WorkerRequest& request);
+    MaybeError send(Worker& worker, Assignment assignment, const WorkerRequest& request);
 
     std::vector<Worker> workers_;
     std::vector<WorkerProcess> dying_;

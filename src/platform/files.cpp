@@ -1,5 +1,6 @@
 #include "platform/files.hpp"
 
+#include <array>
 #include <cerrno>
 #include <chrono>
 #include <system_error>
@@ -29,6 +30,14 @@ FileStamp stamp_from(const struct stat& status) {
             nanoseconds(status.st_ctim)};
 }
 
+Result<std::pair<Descriptor, FileStamp>> open_regular(const std::string& path) {
+    Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
+    struct stat status {};
+    if (!file || ::fstat(file.number(), &status) != 0) return system_error(path, "read");
+    if (!S_ISREG(status.st_mode)) return Diagnostic{path, 0, "cannot read: not a regular file"};
+    return std::pair(std::move(file), stamp_from(status));
+}
+
 MaybeError write_with(int flags, const std::string& path, std::string_view bytes) {
     Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666));
     if (!file || !file.write_all(bytes) || !file.close()) return system_error(path, "write");
@@ -55,7 +64,9 @@ Diagnostic system_error(const std::string& file, std::string_view action) {
 
 FileStamp stamp_of(const std::string& path) {
     struct stat status {};
-    return ::stat(path.c_str(), &status) == 0 ? stamp_from(status) : FileStamp{};
+    if (::stat(path.c_str(), &status) == 0) return stamp_from(status);
+    const bool is_absent = errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG;
+    return {is_absent ? FileKind::missing : FileKind::inaccessible};
 }
 
 std::int64_t file_clock_now() {
@@ -70,11 +81,10 @@ bool is_settled(const FileStamp& stamp, std::int64_t read_at) {
 }
 
 Result<FileContents> read_file(const std::string& path, std::uint64_t max_bytes) {
-    const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
-    struct stat status {};
-    if (!file || ::fstat(file.number(), &status) != 0) return system_error(path, "read");
-    FileContents contents{.stamp = stamp_from(status)};
-    if (contents.stamp.kind != FileKind::regular) return Diagnostic{path, 0, "cannot read: not a regular file"};
+    const auto opened = open_regular(path);
+    if (!opened) return opened.error();
+    const Descriptor& file = opened->first;
+    FileContents contents{.stamp = opened->second};
     if (contents.stamp.size > max_bytes) {
         return Diagnostic{path, 0, concat("the file is larger than the limit of ", max_bytes >> 20, " MiB")};
     }
@@ -88,7 +98,29 @@ Result<FileContents> read_file(const std::string& path, std::uint64_t max_bytes)
     return contents;
 }
 
-MaybeError write_in_place(const std::string& path, std::string_view bytes) { return write_with(O_TRUNC, path, bytes); }
+Result<FileStamp> read_in_pieces(const std::string& path, const std::function<bool(std::string_view)>& take) {
+    const auto opened = open_regular(path);
+    if (!opened) return opened.error();
+    const auto& [file, stamp] = *opened;
+    std::array<char, 65536> piece;
+    for (std::uint64_t done = 0; done < stamp.size;) {
+        const ssize_t count = ::read(file.number(), piece.data(), piece.size());
+        if (count < 0 && errno == EINTR) continue;
+        if (count < 0) return system_error(path, "read");
+        if (count == 0 || !take({piece.data(), static_cast<std::size_t>(count)})) break;
+        done += static_cast<std::uint64_t>(count);
+    }
+    return stamp;
+}
+
+bool is_stream(const std::string& path) {
+    return path.starts_with("/dev/std") || path.starts_with("/dev/fd/") || path.starts_with("/proc/self/fd/") ||
+           stamp_of(path).kind == FileKind::special;
+}
+
+MaybeError write_in_place(const std::string& path, std::string_view bytes) {
+    return write_with(O_TRUNC | O_NOFOLLOW, path, bytes);
+}
 
 MaybeError append_to_file(const std::string& path, std::string_view bytes) { return write_with(O_APPEND, path, bytes); }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <string>
 #include <string_view>
@@ -10,7 +11,13 @@
 
 namespace shaderc_cook {
 
-enum class FileKind : std::uint8_t { missing, regular, folder, special };
+enum class FileKind : std::uint8_t {
+    missing,
+    regular,
+    folder,
+    special,
+    inaccessible,  ///< The system will not say, as behind a folder that cannot be searched.
+};
 
 /// Tells one file from another, whatever path leads to it.
 struct FileId {
@@ -58,7 +65,13 @@ struct FileContents {
 Result<FileContents> read_file(const std::string& path,
                                std::uint64_t max_bytes = std::numeric_limits<std::uint64_t>::max());
 
-/// Writes without the protection of a rename: for devices, and for data that carries its own checksum.
+/// As `read_file`, in constant memory. Stops early when `take` returns false.
+Result<FileStamp> read_in_pieces(const std::string& path, const std::function<bool(std::string_view)>& take);
+
+/// A device, a pipe, or a name such as /dev/stdout for something that is already open. It can only be appended to.
+bool is_stream(const std::string& path);
+
+/// Writes without the protection of a rename, for data that carries its own checksum. Never follows a link.
 MaybeError write_in_place(const std::string& path, std::string_view bytes);
 MaybeError append_to_file(const std::string& path, std::string_view bytes);
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <future>
 #include <memory>
 
 #include <dirent.h>
@@ -36,7 +37,27 @@ bool write_temporary(int folder, const char* name, std::string_view bytes) {
     return file && file.write_all(bytes) && file.close();
 }
 
+std::function<void(const std::string&)>& lock_wait_listener() {
+    static std::function<void(const std::string&)> listener = [](const std::string& /*folder*/) {};
+    return listener;
+}
+
+MaybeError take_lock(const Descriptor& folder, const std::string& path) {
+    if (::flock(folder.number(), LOCK_EX | LOCK_NB) == 0) return std::nullopt;
+    // flock has no time-out, so another thread waits in it. If there is no thread to be had, `get` does.
+    auto locking = std::async([&]() -> MaybeError {
+        while (::flock(folder.number(), LOCK_EX) != 0) {
+            if (errno != EINTR) return system_error(path, "lock the folder");
+        }
+        return std::nullopt;
+    });
+    if (locking.wait_for(std::chrono::seconds(1)) == std::future_status::timeout) lock_wait_listener()(path);
+    return locking.get();
+}
+
 }  // namespace
+
+void on_long_wait_for_lock(std::function<void(const std::string&)> notify) { lock_wait_listener() = std::move(notify); }
 
 Result<std::vector<FolderEntry>> list_folder(const std::string& path) {
     const std::unique_ptr<DIR, FolderCloser> folder(::opendir(path.c_str()));
@@ -78,9 +99,7 @@ Result<LockedFolder> LockedFolder::open(const std::string& path) {
         folder = open_folder(path);
     }
     if (!folder) return system_error(path, "write in the folder");
-    while (::flock(folder.number(), LOCK_EX) != 0) {
-        if (errno != EINTR) return system_error(path, "lock the folder");
-    }
+    if (MaybeError error = take_lock(folder, path)) return *error;
     return LockedFolder(path, std::move(folder));
 }
 
@@ -91,7 +110,7 @@ MaybeError LockedFolder::replace(std::span<const NewFile> files) const {
         return error;
     };
     const int folder = folder_.number();
-    for (std::size_t i = 0; i < files.size(); ++i) {
+    for (std::size_t i = files.size(); i-- > 0;) {
         if (!write_temporary(folder, temporary_names.at(i), files[i].bytes)) return give_up(files[i]);
     }
     for (std::size_t i = 0; i < files.size(); ++i) {
@@ -113,8 +132,8 @@ void sweep_temporaries(const std::string& folder) {
 }
 
 MaybeError update_file(const std::string& path, std::string_view bytes) {
-    if (stamp_of(path).kind == FileKind::special || path.starts_with("/dev/std")) return append_to_file(path, bytes);
-    const std::string target = resolve_links(path);
+    if (is_stream(path)) return append_to_file(path, bytes);
+    const std::string target = final_target(path);
     const std::string folder(folder_of(target));
     if (const auto old = read_file(target, bytes.size()); old && old->bytes == bytes) {
         sweep_temporaries(folder);

@@ -1,6 +1,7 @@
 // Listing folders, and replacing the files in them atomically.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -42,7 +43,8 @@ public:
     /// Creates the folder if it is missing, then waits for the lock.
     static Result<LockedFolder> open(const std::string& path);
 
-    /// Writes every file aside before renaming any into place, so a full disk replaces none.
+    /// Writes every file aside before renaming any into place, so a full disk replaces none. No file gets a later time
+    /// than the first, which may be the target of a build rule.
     [[nodiscard]] MaybeError replace(std::span<const NewFile> files) const;
 
     void remove_temporaries() const;
@@ -54,10 +56,14 @@ private:
     Descriptor folder_;
 };
 
+/// Has `notify` called, from any thread, with each folder whose lock another process holds for more than a second.
+/// Set it before any lock is taken.
+void on_long_wait_for_lock(std::function<void(const std::string& folder)> notify);
+
 /// Removes what a killed writer left in this folder, if anything.
 void sweep_temporaries(const std::string& folder);
 
-/// For a file that the user named. Atomic where it is a regular file; a device such as /dev/stdout is written to.
+/// For a file that the user named. Atomic where it is a regular file or a link to one; a stream is appended to.
 /// A file that already holds these bytes is left untouched.
 MaybeError update_file(const std::string& path, std::string_view bytes);
 

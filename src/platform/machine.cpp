@@ -1,7 +1,6 @@
 #include "platform/machine.hpp"
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
@@ -13,23 +12,13 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
-#include "platform/descriptor.hpp"
+#include "platform/cpu_quota.hpp"
 
 namespace shaderc_cook {
 namespace {
-
-/// cgroup v2 keeps "<quota> <period>", or "max <period>" without a quota. Returns 0 then.
-unsigned cores_in_quota() {
-    const Descriptor file(::open("/sys/fs/cgroup/cpu.max", O_RDONLY | O_CLOEXEC));
-    std::array<char, 64> text{};
-    if (!file || ::read(file.number(), text.data(), text.size() - 1) <= 0) return 0;
-    char* rest = nullptr;
-    const unsigned long quota = std::strtoul(text.data(), &rest, 10);
-    const unsigned long period = std::strtoul(rest, nullptr, 10);
-    return period == 0 ? 0 : static_cast<unsigned>((quota + period - 1) / period);
-}
 
 /// A new thread waits on its parent's core until the scheduler next balances, which is later than a quick run ends.
 void move_off_this_core(std::jthread& thread) {
@@ -47,8 +36,17 @@ unsigned usable_cores() {
     const unsigned cores = ::sched_getaffinity(0, sizeof allowed, &allowed) == 0
                                ? static_cast<unsigned>(CPU_COUNT(&allowed))
                                : std::thread::hardware_concurrency();
-    const unsigned quota = cores_in_quota();
-    return std::max(1U, quota == 0 ? cores : std::min(cores, quota));
+    return std::max(1U, std::min(cores, cores_in_quota().value_or(cores)));
+}
+
+unsigned spare_descriptors(unsigned wanted) {
+    rlimit limit{};
+    if (::getrlimit(RLIMIT_NOFILE, &limit) != 0) return wanted;
+    unsigned spare = 0;
+    for (rlim_t number = 0; number < limit.rlim_cur && spare < wanted; ++number) {
+        if (::fcntl(static_cast<int>(number), F_GETFD) < 0) ++spare;
+    }
+    return spare;
 }
 
 std::string environment_variable(const char* name) {
@@ -58,8 +56,13 @@ std::string environment_variable(const char* name) {
 
 bool standard_error_is_terminal() { return ::isatty(STDERR_FILENO) == 1; }
 
-void report_failed_writes_as_errors() {
+void prepare_process() {
     for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
+    std::signal(SIGCHLD, SIG_DFL);  // Ignored, it would discard how a worker ended.
+    // Otherwise the next file opened would take the stream's number. Read-only, so that writing to it still fails.
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
+    }
 }
 
 void parallel_for(std::size_t count, unsigned threads, const std::function<void(std::size_t)>& work) {
@@ -76,12 +79,17 @@ void parallel_for(std::size_t count, unsigned threads, const std::function<void(
     std::vector<std::future<void>> outcomes;
     while (helpers.size() + 1 < std::min<std::size_t>(threads, count / (2 * run))) {
         std::packaged_task<void()> task(drain);
-        outcomes.push_back(task.get_future());
+        std::future<void> outcome = task.get_future();
         const std::lock_guard lock(placing);
-        move_off_this_core(helpers.emplace_back([&placing, task = std::move(task)]() mutable {
-            task();
-            const std::lock_guard placed(placing);
-        }));
+        try {
+            move_off_this_core(helpers.emplace_back([&placing, task = std::move(task)]() mutable {
+                task();
+                const std::lock_guard placed(placing);
+            }));
+        } catch (const std::system_error&) {
+            break;  // The threads that did start do all the work.
+        }
+        outcomes.push_back(std::move(outcome));
     }
     drain();
     for (std::future<void>& outcome : outcomes) outcome.get();

@@ -10,13 +10,17 @@ namespace shaderc_cook {
 /// The cores that the affinity mask and a container's CPU quota leave to this process.
 unsigned usable_cores();
 
+/// How many more files this process can open, counted no further than `wanted`.
+unsigned spare_descriptors(unsigned wanted);
+
 /// Empty if unset.
 std::string environment_variable(const char* name);
 
 bool standard_error_is_terminal();
 
-/// Turns a closed pipe and an oversized file from fatal signals into failed writes, which get a message.
-void report_failed_writes_as_errors();
+/// Undoes what the parent may have left amiss: closed standard streams and ignored signals. Also turns a closed pipe
+/// and an oversized file from fatal signals into failed writes, which get a message. Call it first.
+void prepare_process();
 
 /// Calls `work(i)` for each i below `count`, on at most `threads` threads. All have ended when it returns.
 void parallel_for(std::size_t count, unsigned threads, const std::function<void(std::size_t)>& work);

@@ -65,6 +65,25 @@ std::string link_target(const std::string& link) {
     return absolute_path(std::filesystem::read_symlink(link, ignored).native(), folder_of(link));
 }
 
+std::string final_target(std::string path) {
+    constexpr int most_links = 40;  // As in the kernel.
+    for (int links = 0; links < most_links && is_link(path); ++links) path = link_target(path);
+    return path;
+}
+
+void for_each_step_to(std::string path, const std::function<bool(const std::string&)>& visit) {
+    for (; path != "/" && visit(path); path = std::string(folder_of(path))) {
+        if (is_link(path)) for_each_step_to(link_target(path), visit);
+    }
+}
+
+std::string alias_of(const std::string& path, std::string_view working_folder) {
+    if (working_folder.empty() || !is_within(path, working_folder)) return "/proc/self/root" + path;
+    return path == working_folder ? "/proc/self/cwd" : "/proc/self/cwd/" + relative_path(path, working_folder);
+}
+
+std::string executable_path() { return resolve_links("/proc/self/exe"); }
+
 std::string resolve_links(const std::string& path) {
     std::error_code error;
     const std::filesystem::path resolved = std::filesystem::weakly_canonical(path, error);

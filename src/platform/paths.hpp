@@ -2,6 +2,7 @@
 // the system calls of a run that has nothing to do.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -34,6 +35,20 @@ bool is_link(const std::string& path);
 
 /// What one link points to, as an absolute path.
 std::string link_target(const std::string& link);
+
+/// The file that writing to `path` reaches, which need not exist yet. Links among the folders stay as they are.
+std::string final_target(std::string path);
+
+/// Calls `visit` for a path, for each folder above it, and for the same of each link's target among those. Changing
+/// any of them changes what the path means. `visit` returns false for one that it has seen before.
+void for_each_step_to(std::string path, const std::function<bool(const std::string& step)>& visit);
+
+/// Another name for a file, which no build system can reduce to the usual one. With a `working_folder` that holds the
+/// file, the name counts from the working folder of whoever uses it.
+std::string alias_of(const std::string& path, std::string_view working_folder = {});
+
+/// The running program's file.
+std::string executable_path();
 
 /// With every link followed, as far as the path exists.
 std::string resolve_links(const std::string& path);

@@ -29,6 +29,7 @@ struct MessageHeader {
     std::uint64_t size;
     std::uint64_t peak_memory;
     std::int64_t process;
+    std::uint64_t is_note = 0;
 };
 
 /// In place of a size: a byte follows that carries the socket for a copy of the worker.
@@ -142,7 +143,8 @@ struct Service {
         if (!read_exactly(socket, &header, sizeof header)) return false;
         if (header.size == copy_order) return copy_self();
         const auto request = read_body(socket, header);
-        return request && reply(handler(*request));
+        const auto notify = [&](std::string_view note) { send_message(socket, {note.size(), 0, ::getpid(), 1}, note); };
+        return request && reply(handler(*request, notify));
     }
 };
 
@@ -229,7 +231,7 @@ std::optional<WorkerProcess::Reply> WorkerProcess::receive() {
     auto bytes = read_exactly(socket_, &header, sizeof header) ? read_body(socket_, header) : std::nullopt;
     if (!bytes) return std::nullopt;
     id_ = static_cast<int>(header.process);
-    return Reply{std::move(*bytes), header.peak_memory};
+    return Reply{std::move(*bytes), header.is_note != 0, header.peak_memory};
 }
 
 std::uint64_t WorkerProcess::memory_in_use() const { return beyond(resident_bytes(id_), inherited_memory_); }
@@ -247,7 +249,7 @@ std::string WorkerProcess::cause_of_death() {
     }
     switch (WEXITSTATUS(status)) {
         case no_stack:
-            return concat("could not reserve its stack of ", stack_bytes >> 20, " MiB; see `ulimit -v`");
+            return concat("could not start a thread with a stack of ", stack_bytes >> 20, " MiB; see `ulimit -u -v`");
         case stack_overflow:
             return "ran out of stack: an expression or statement is nested too deeply";
         case out_of_memory:

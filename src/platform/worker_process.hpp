@@ -18,14 +18,15 @@ public:
     /// glslang recurses once for each term of an expression. Untouched pages cost nothing.
     static constexpr std::size_t stack_bytes = std::size_t{512} << 20;
 
-    using Handler = std::function<std::string(std::string_view request)>;
+    /// Sends a note ahead of the reply, for what the parent must learn even if the worker then dies.
+    using Notify = std::function<void(std::string_view note)>;
+    using Handler = std::function<std::string(std::string_view request, const Notify& notify)>;
 
     /// Forks; no other thread may be running. The child answers requests in order, and dies with its parent.
     static Result<WorkerProcess> start(const Handler& handler);
 
     /// Has the worker fork itself, once it has answered what it was sent. The copy starts with all that the original
-    /// has
-    /// built up. It is this process's child too, and its first reply is an empty one that says it is ready.
+    /// has built up. It is this process's child too, and its first reply is an empty one that says it is ready.
     [[nodiscard]] Result<WorkerProcess> copy() const;
 
     WorkerProcess(WorkerProcess&& other) noexcept;
@@ -39,7 +40,7 @@ public:
 
     struct Reply {
         std::string bytes;
-
+        bool is_note;               ///< The reply itself is still to come.
         std::uint64_t peak_memory;  ///< The most that the worker has held so far, as `memory_in_use` counts it.
     };
 

@@ -1,7 +1,6 @@
 #include "runtime/json_tree.hpp"
 
 #include <iterator>
-#include <unordered_set>
 
 #include <nlohmann/json.hpp>
 
@@ -132,6 +131,25 @@ std::optional<std::string> place_of(const JsonNode& wanted, const JsonNode& node
     return std::nullopt;
 }
 
+/// Readers disagree on which of two equal keys counts, so a file with them has no one meaning.
+const JsonNode* repeated_key(const JsonNode& node, std::vector<const JsonNode*>& scratch) {
+    if (node.kind == JsonKind::object) {
+        scratch.clear();
+        for (const JsonNode& child : node.children) scratch.push_back(&child);
+        std::sort(scratch.begin(), scratch.end(), [](const JsonNode* a, const JsonNode* b) {
+            if (a->key.size() != b->key.size()) return a->key.size() < b->key.size();
+            return std::tie(a->key, a->offset) < std::tie(b->key, b->offset);
+        });
+        const auto first = std::adjacent_find(scratch.begin(), scratch.end(),
+                                              [](const JsonNode* a, const JsonNode* b) { return a->key == b->key; });
+        if (first != scratch.end()) return first[1];
+    }
+    for (const JsonNode& child : node.children) {
+        if (const JsonNode* found = child.children.empty() ? nullptr : repeated_key(child, scratch)) return found;
+    }
+    return nullptr;
+}
+
 }  // namespace
 
 const JsonNode* JsonNode::find(std::string_view wanted) const {
@@ -149,10 +167,8 @@ const JsonNode& JsonNode::expect(JsonKind wanted) const {
 }
 
 void JsonNode::expect_keys(std::span<const std::string_view> known) const {
-    std::unordered_set<std::string_view> seen;
     for (const JsonNode& child : expect(JsonKind::object).children) {
-        if (!seen.insert(child.key).second) child.reject(concat("the key \"", child.key, "\" is given twice"));
-        if (!known.empty() && std::find(known.begin(), known.end(), child.key) == known.end()) {
+        if (std::find(known.begin(), known.end(), child.key) == known.end()) {
             child.reject(
                 concat("unknown key \"", child.key, "\"; the nearest valid one is \"", nearest(child.key, known), '"'));
         }
@@ -177,6 +193,10 @@ Result<JsonDocument> JsonDocument::parse(std::string_view bytes, std::string_vie
     document.file_ = file;
     document.text_ = std::move(*text);
     document.root_ = std::move(*root);
+    std::vector<const JsonNode*> scratch;
+    if (const JsonNode* repeated = repeated_key(document.root_, scratch)) {
+        return document.error_at(*repeated, concat("the key \"", repeated->key, "\" is given twice"));
+    }
     return document;
 }
 

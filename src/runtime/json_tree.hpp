@@ -1,5 +1,4 @@
-// Parsed JSON that remembers what nlohmann's own tree forgets: where each value stood, repeated keys, and how a
-// number was spelled.
+// Parsed JSON that remembers what nlohmann's own tree forgets: where each value stood, and how a number was spelled.
 #pragma once
 
 #include <cstdint>
@@ -45,7 +44,7 @@ class JsonDocument {
 public:
     static constexpr std::size_t max_depth = 160;
 
-    /// Takes any encoding that `decode_text` does, and comments.
+    /// Takes any encoding that `decode_text` does, and comments. Refuses a repeated key.
     static Result<JsonDocument> parse(std::string_view bytes, std::string_view file);
 
     [[nodiscard]] const JsonNode& root() const { return root_; }

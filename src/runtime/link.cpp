@@ -4,6 +4,7 @@
 
 #include "runtime/bindings.hpp"
 #include "runtime/link_checks.hpp"
+#include "runtime/text.hpp"
 #include "shaderc_cook/stable_hash.hpp"
 
 namespace shaderc_cook {
@@ -21,22 +22,19 @@ bool is_same_resource(const Resource& a, const Resource& b) {
 }
 
 /// One block is a prefix of the other: keeps the longer, and allows each member what either stage may do to it.
-void merge_blocks(Resource& merged, Resource other) {
-    const Access access = merged.access | other.access;
-    if (other.buffer->members.size() > merged.buffer->members.size()) {
-        std::swap(merged.buffer, other.buffer);
-        std::swap(merged.access, other.access);
-    }
+void merge_blocks(Resource& merged, const Resource& other) {
+    const Resource own = merged;
     const auto allowed = [](const Resource& resource, std::size_t index) {
         if (index >= resource.buffer->members.size()) return Access::none;
-        const Access own = resource.buffer->members[index].access;
-        return own == Access::read_write ? resource.access : own;
+        const Access member = resource.buffer->members[index].access;
+        return member == Access::read_write ? resource.access : member;
     };
+    if (other.buffer->members.size() > own.buffer->members.size()) *merged.buffer = *other.buffer;
+    merged.access = own.access | other.access;
     for (std::size_t i = 0; i < merged.buffer->members.size(); ++i) {
-        const Access member_access = allowed(merged, i) | allowed(other, i);
-        merged.buffer->members[i].access = member_access == access ? Access::read_write : member_access;
+        const Access access = allowed(own, i) | allowed(other, i);
+        merged.buffer->members[i].access = access == merged.access ? Access::read_write : access;
     }
-    merged.access = access;
 }
 
 void add_resource(Program& program, const Resource& resource, Stage stage) {
@@ -115,6 +113,10 @@ std::vector<LinkInput> in_pipeline_order(std::span<const LinkInput> stages) {
 Result<Program, std::vector<Diagnostic>> link(std::span<const LinkInput> stages, LinkOptions options) {
     const std::vector<LinkInput> sorted = in_pipeline_order(stages);
     std::vector<Diagnostic> errors;
+    for (const LinkInput& input : sorted) {
+        if (std::string problem = json_name_problem(input.file); !problem.empty())
+            errors.push_back({input.label, 0, std::move(problem)});
+    }
     check_stage_set(sorted, errors);
     if (!errors.empty()) return errors;
     check_stage_interfaces(sorted, options, errors);

@@ -66,6 +66,10 @@ bool is_utf8(std::string_view text) {
     }
 }
 
+std::string json_name_problem(std::string_view name) {
+    return is_utf8(name) ? "" : '"' + std::string(name) + "\" is not UTF-8, so JSON cannot hold it; rename it";
+}
+
 std::uint32_t line_at(std::string_view text, std::size_t offset) {
     text = text.substr(0, offset);
     return 1 + static_cast<std::uint32_t>(std::count(text.begin(), text.end(), '\n'));

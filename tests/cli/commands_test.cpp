@@ -91,7 +91,23 @@ TEST(Reflect, WritesASidecarForEachEntryPoint) {
     EXPECT_EQ(load_stage(box / "both.spv")->sidecar.stable_hash, load_stage(box / "a.comp.spv")->sidecar.stable_hash);
     EXPECT_EQ(load_stage(box / "both.spv", box / "both.spv.main.vertex.reflection.json")->sidecar.stable_hash,
               load_stage(box / "b.vert.spv")->sidecar.stable_hash);
-    EXPECT_THAT(box.cook({"verify", "."}).err, HasSubstr("4 verified"));
+    box.cook({"link", "both.spv.main.vertex.reflection.json", "-o", "p.program.json"});
+    EXPECT_THAT(box.cook({"verify", "."}).err, HasSubstr("5 verified"));
+}
+
+TEST(Verify, FailsAProgramWhoseModuleBecameAnotherStageAndARepeatedKey) {
+    const Sandbox box;
+    box.write("a.comp", stage_with(""));
+    box.write("b.frag", stage_with(""));
+    box.cook({"a.comp", "-o", "out"});
+    box.cook({"link", "out/a.comp.spv", "-o", "out/p.program.json"});
+    box.cook({"b.frag", "-o", "out/a.comp.spv"});
+    EXPECT_TRUE(
+        fails_with(box.tool({"verify", "out"}), 1, {"was linked as a compute stage, and is now a fragment stage"}));
+    box.replace("out/a.comp.spv.reflection.json", "\"spirvVersion\": \"1.5\"",
+                R"("spirvVersion": "1.5", "spirvVersion": "1.0")");
+    EXPECT_TRUE(fails_with(box.tool({"verify", "out/a.comp.spv"}), 1,
+                           {"usage.spirvVersion: the key \"spirvVersion\" is given twice"}));
 }
 
 }  // namespace

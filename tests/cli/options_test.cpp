@@ -47,14 +47,20 @@ TEST(Options, BadCommandLinesExitWithTwoAndWriteNothing) {
     EXPECT_FALSE(box.exists(".shaderc-cook"));
 }
 
-TEST(Options, AnIncludedFileIsNeverOverwritten) {
+TEST(Options, ALineThatGccWouldSplitIsRefused) {
     const Sandbox box;
-    box.write("a.comp", compute("1", "#include \"shared.h\""));
-    box.write("shared.h", "// mine\n");
-    for (const char* option : {"--header", "--embed", "--depfile", "--report"}) {
-        EXPECT_TRUE(fails_with(box.tool({"a.comp", option, "shared.h"}), 1, {"not overwritten"}));
+    box.write("a.comp", stage_with("layout(local_size_x = X) in;"));
+    for (const char* line :
+         {"-DA=1 -DX=2", "-o out", "\"my out\"", "'x'", "my\\ out", "-Ilib a.comp", "--output out", "out "}) {
+        box.write("arguments", concat("a.comp\n", line, '\n'));
+        EXPECT_TRUE(fails_with(box.tool({"@arguments"}), 2, {"arguments:2: error: write one argument on each line"}))
+            << line;
     }
-    EXPECT_EQ(box.read("shared.h"), "// mine\n");
+    for (const char* lines : {"-DX=5 - 2", "-DX=4 -1", "--literal-lines\n-DY=2\n-DX=5 -Y"}) {
+        box.write("arguments", concat(lines, "\na.comp"));
+        box.cook({"@arguments"});
+        EXPECT_EQ(load_stage(box / "a.comp.spv")->sidecar.reflection.workgroup_size.value()[0], 3U) << lines;
+    }
 }
 
 TEST(Options, OutputsLandWhereTheDesignSays) {

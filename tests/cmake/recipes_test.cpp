@@ -43,6 +43,10 @@ protected:
         EXPECT_EQ(size_after_build(), 12U);
         box.write("shaders/b.comp", stage_with(""));
         EXPECT_EQ(size_after_build("b.comp"), 1U);
+        for (const char* output : {"build/spv/b.comp.spv.reflection.json", "build/spv"}) {
+            box.remove(output);
+            EXPECT_EQ(size_after_build("b.comp"), 1U);
+        }
         box.remove("shaders/size.glsl");
         EXPECT_EQ(run(build).status, 0);
         EXPECT_EQ(load_stage(box / "build/spv/a.comp.spv")->sidecar.reflection.workgroup_size.value()[0], 11U);
@@ -114,6 +118,54 @@ TEST_F(Recipes, APathThatMakeWouldRunStaysText) {
     EXPECT_EQ(run({"make"}).status, 0);
     EXPECT_FALSE(box.exists("hacked"));
     EXPECT_EQ(load_stage(box / "build/spv/a.comp.spv")->sidecar.reflection.workgroup_size.value()[0], 5U);
+}
+
+TEST_F(Recipes, WorkBesidePhonyTargetsAndDeclaredOutputs) {
+    box.write("shaders.cpp", "Make must not build the folder from this");
+    box.write("Makefile", ".PHONY: shaders\nshaders: build/shaders.stamp\n" + recipe("build-systems.md", "# Makefile"));
+    expect_to_follow_changes({"make"});
+
+    for (const char* made : {"build", "shaders/b.comp"}) box.remove(made);
+    box.write("lib/" + header, "#define MORE 0\n");
+    box.write("lib/size.glsl", "#define SIZE 1\n");
+    box.write("build.ninja",
+              recipe("build-systems.md", "# build.ninja") + "build shaders: phony build/shaders.stamp\n");
+    box.replace("build.ninja", "stamp: cook", "stamp | build/spv/a.comp.spv: cook\n  restat = 1");
+    expect_to_follow_changes({"ninja"});
+}
+
+TEST_F(Recipes, SeeNewFilesInTheWorkingFolder) {
+    box.write("shaders/Makefile", "s.stamp:\n\tshaderc-cook . -I../lib --stamp $@ --depfile s.d\n-include s.d\n");
+    const Arguments make{"make", "-Cshaders"};
+    ASSERT_EQ(run(make).status, 0);
+    EXPECT_THAT(run(make).out, HasSubstr("up to date"));
+    box.write("shaders/size.glsl", "#define SIZE 2\n");
+    ASSERT_EQ(run(make).status, 0);
+    EXPECT_EQ(load_stage(box / "shaders/a.comp.spv")->sidecar.reflection.workgroup_size.value()[0], 2U);
+}
+
+TEST_F(Recipes, NoHeadersNameStopsABuildOrHidesAnEdit) {
+    const std::string cook = "shaderc-cook shaders -I. -o b/spv --stamp b/s --depfile b/s.d";
+    box.write("Makefile", concat("b/s:\n\t", cook, "\n-include b/s.d\n"));
+    box.write("build.ninja", concat("rule c\n  command = ", cook, "\n  depfile = b/s.d\nbuild b/s: c\n"));
+    box.write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+        project(game NONE)
+        add_custom_command(OUTPUT s DEPFILE s.d COMMAND shaderc-cook ../shaders -I.. -o ../b/spv --stamp s --depfile s.d)
+        add_custom_target(shaders ALL DEPENDS s))");
+    ASSERT_EQ(run({"cmake", "-GUnix Makefiles", "-Bc"}).status, 0);
+    std::uint32_t size = 0;
+    for (const std::string name : {"include", "define x.h", ".POSIX", "~", "-lm", "a:b", "a#b", "$(error)",
+                                   "a:", "x(y z", "b/s)", "a|b", "tab\t.h", "c.o"}) {
+        box.write("shaders/a.comp", stage_with(concat("#include <", name, ">\nlayout(local_size_x = SIZE) in;")));
+        for (const Arguments& build : {Arguments{"make"}, Arguments{"ninja"}, Arguments{"make", "-Cc"}}) {
+            for (int edit = 0; edit < 2; ++edit) {
+                box.write(name, concat("#define SIZE ", size = size % 2 + 1, '\n'));
+                EXPECT_TRUE(fails_with(run(build), 0, {})) << name;
+                EXPECT_EQ(load_stage(box / "b/spv/a.comp.spv")->sidecar.reflection.workgroup_size.value()[0], size)
+                    << name;
+            }
+        }
+    }
 }
 
 TEST_F(Recipes, GitHubActionsCommands) {

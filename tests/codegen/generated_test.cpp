@@ -93,5 +93,17 @@ TEST(Generated, NamesHoldStillAndBodiesDoNotMatter) {
     EXPECT_NE(type_alias_in(box.read("gen/s.hpp"), "n0_comp", "Light"), shared);
 }
 
+TEST(FieldLists, OneThatNamesAMemberTwiceDoesNotCompile) {
+    const Sandbox box;
+    const auto compile_with = [&](std::string_view second) {
+        box.write("a.cpp", concat("#include <shaderc_cook/fields.hpp>\nstruct P { int x; int y; };\n",
+                                  "template <> inline constexpr auto shaderc_cook::fields<P> = ",
+                                  R"(field_list(field("x", &P::x), field("y", &P::)", second, "));\n"));
+        return compile_cpp(box, "g++", {"-fsyntax-only", "-I", source_root / "include", "a.cpp"});
+    };
+    EXPECT_TRUE(fails_with(compile_with("y"), 0, {}));
+    EXPECT_TRUE(fails_with(compile_with("x"), 1, {"a_field_list_names_one_member_twice"}));
+}
+
 }  // namespace
 }  // namespace shaderc_cook::test

@@ -39,9 +39,7 @@ TEST(Limits, AStackOverflowFailsAlone) {
 }
 
 TEST(Limits, AHangFailsAlone) {
-    std::string macros = doubling_macros(50);
-    macros.replace(0, macros.find('\n'), "#define M0");
-    EXPECT_TRUE(fails_with(cook_among_others(compute("M50 1", macros), {"--time-limit=2"}), 1,
+    EXPECT_TRUE(fails_with(cook_among_others(compute("M50 1", endless_macros()), {"--time-limit=2"}), 1,
                            {"bad.comp: error:", "time limit of 2 s"}));
 }
 
@@ -90,6 +88,30 @@ TEST(Limits, LinkLoopsInAFolderAreSurvived) {
     std::filesystem::create_directory_symlink("../shared", box / "src/linked");
     box.cook({"src", "-o", "out"});
     EXPECT_THAT(names_in(box, "out", ".spv"), ElementsAre("deep/a.comp.spv", "linked/b.comp.spv"));
+}
+
+TEST(Limits, LinksThatMultiplyCostOnlyWhatTheyYield) {
+    const Sandbox box;
+    box.write("src/a.comp", compute("1"));
+    box.write("shared/b.comp", compute("2"));
+    for (const char* name : {"src/one", "src/two"}) std::filesystem::create_directory_symlink("../shared", box / name);
+    for (int level = 0; level < 60; ++level) {
+        box.write(concat("src/", level, "/notes.txt"), "");
+        for (const char* name : {"/left", "/right"})
+            std::filesystem::create_directory_symlink(concat("../", level + 1), box / concat("src/", level, name));
+    }
+    box.cook({"src", "-o", "out"});
+    EXPECT_THAT(names_in(box, "out", ".spv"), ElementsAre("a.comp.spv", "one/b.comp.spv", "two/b.comp.spv"));
+}
+
+TEST(Limits, ManyVariantsPastTheLimitAreRefused) {
+    const Sandbox box;
+    box.write("a.comp", compute("1"));
+    std::string variants = R"("v": {})";
+    for (int i = 0; i < 20'000; ++i) append(variants, ", \"v", i, R"(": {"defines": {"M)", i, "\": 1}}");
+    box.write("shaderc-cook.json",
+              concat(R"({"matrix": {"A": [0, 1, 2, 3], "B": [0, 1, 2, 3]}, "variants": {)", variants, "}}"));
+    EXPECT_TRUE(fails_with(box.tool({}), 2, {"a.comp alone has 320016 permutations"}));
 }
 
 }  // namespace

@@ -121,10 +121,19 @@ TEST(Text, DebugInformationKeepsNonAsciiTextAndNoCheckoutPath) {
             text += instruction.string_at(text_positions.at(instruction.opcode));
         return true;
     });
-    for (const std::string& part : Strings{comment + '\n', "é.comp", "../lib/größe.glsl", "// 阴影"}) {
+    for (const std::string& part : Strings{comment + '\n', "é.comp", "@include1/größe.glsl", "// 阴影"}) {
         EXPECT_NE(text.find(part), std::string::npos) << part.substr(0, 20);
     }
     EXPECT_EQ(text.find(box.root()), std::string::npos);
+}
+
+TEST(Text, DebugInformationIsTheSameWhereverTheIncludeFolderLies) {
+    const Sandbox box;
+    box.write("sdk/x.glsl", "#define X 1\n");
+    std::filesystem::create_directory_symlink("sdk", box / "linked");
+    const std::string source = compute("X", "#include <x.glsl>");
+    EXPECT_EQ(box.cook_stage("p/a.comp", source, {"-g", "-Isdk"}).code,
+              box.cook_stage("x/y/p/a.comp", source, {"-g", "-Ilinked"}).code);
 }
 
 }  // namespace

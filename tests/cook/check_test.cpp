@@ -47,7 +47,23 @@ TEST_F(Check, ListsMissingAndEditedOutputs) {
 TEST_F(Check, ListsOrphansUnlessTheFolderIsShared) {
     box.remove("src/b.comp");
     expect_findings({"out/b.comp.spv: error: orphaned", "out/b.comp.spv.reflection.json: error: orphaned"});
-    EXPECT_THAT(box.tool({"--check", "--cache-dir=no-cache", "--shared-output"}).err, Not(HasSubstr("orphaned")));
+    box.cook({"--cache-dir=other"});
+    expect_findings({"out/b.comp.spv: error: orphaned"});
+    box.cook({"--check", "--shared-output"});
+}
+
+TEST_F(Check, LeavesOtherCompilersModulesAlone) {
+    ASSERT_EQ(box.run({"glslc", "src/a.comp", "-o", "out/theirs.spv"}).status, 0);
+    box.cook({"reflect", "out/theirs.spv"});
+    box.write("out/notes.program.json", "{}");
+    expect_findings({});
+}
+
+TEST_F(Check, ListsAnOrphanWithNoSidecarIfThisCookMakesSuch) {
+    box.cook({"src", "-o", "bare", "--no-reflect"});
+    box.remove("src/b.comp");
+    EXPECT_TRUE(fails_with(box.tool({"src", "-o", "bare", "--no-reflect", "--check"}), 1,
+                           {"bare/b.comp.spv: error: orphaned"}));
 }
 
 }  // namespace

@@ -33,7 +33,6 @@ protected:
 TEST_F(Freshness, MirrorsTheFolderAndThenRewritesNothing) {
     EXPECT_THAT(names_in(box, "out"), ElementsAre("a.comp.spv", "a.comp.spv.reflection.json", "sub/b.comp.spv",
                                                   "sub/b.comp.spv.reflection.json"));
-    EXPECT_EQ(box.read("out/.shaderc-cook/.gitignore"), "*\n");
     const auto before = box.stamps("out");
     fs::last_write_time(box / "src/a.comp", fs::file_time_type::clock::now());
     EXPECT_EQ(at(cook_again(), "status").text, "skipped");
@@ -178,6 +177,17 @@ TEST_F(Freshness, WithoutARecordDropsAStaleSidecarAndPointsOutStrangers) {
 TEST_F(Freshness, DropsTheSidecarWhenReflectionIsTurnedOff) {
     box.cook({"src", "-o", "out", "-Ilib", "--no-reflect"});
     EXPECT_THAT(names_in(box, "out"), ElementsAre("a.comp.spv", "sub/b.comp.spv"));
+}
+
+TEST_F(Freshness, ARenamedFolderOrANewManifestInheritsTheOrphans) {
+    fs::rename(box / "src", box / "glsl");
+    box.remove("glsl/sub");
+    box.write("glsl/c.comp", compute("3"));
+    EXPECT_THAT(box.cook({"glsl", "-o", "out", "-Ilib"}).err, HasSubstr("2 old outputs removed"));
+    box.remove("glsl/c.comp");
+    box.write("shaderc-cook.json", R"({"sources": ["glsl"], "output": "out", "includeDirs": ["lib"]})");
+    box.cook({});
+    EXPECT_THAT(names_in(box, "out", ".spv"), ElementsAre("a.comp.spv"));
 }
 
 }  // namespace

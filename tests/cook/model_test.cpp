@@ -7,52 +7,65 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Random changes to a small project, each followed by a cook that must leave what a clean cook leaves.
+using Files = std::map<std::string, std::string>;
+
+/// Random changes to a small project, each followed by a cook that must leave what a clean cook leaves, and the user's
+/// files as they were. At random moments, --check must say what it says with no cache.
 class ProjectModel {
 public:
     explicit ProjectModel(unsigned seed) : random_(seed) {
-        box_.write("p/targets/0.glsl", "#define LINKED 1\n");
-        box_.write("p/targets/1.glsl", "#define LINKED 2\n");
-        box_.write("p/lib/value.glsl", "#define VALUE 1\n");
-        box_.write("p/src/a.comp", stage_text(0));
-        fs::create_symlink("../targets/0.glsl", box_ / "p/lib/linked.glsl");
+        box_.write(in("targets/0.glsl"), "#define LINKED 1\n");
+        box_.write(in("targets/1.glsl"), "#define LINKED 2\n");
+        box_.write(in("lib/value.glsl"), "#define VALUE 1\n");
+        box_.write(source("a.comp"), stage_text(0));
+        fs::create_symlink("../targets/0.glsl", box_ / in("lib/linked.glsl"));
+        write_manifest();
     }
 
     void step() {
+        history_.erase(0, history_.size() - std::min<std::size_t>(history_.size(), 2500));
         for (auto changes = 1 + below(2); changes > 0; --changes) change();
-
         if (below(12) == 0) {
             append(history_, "\nkilled cook ", option_);
-            const Process doomed(command_for("out"), box_.root());
+            const Process doomed(command(), box_ / top_);
             std::this_thread::sleep_for(std::chrono::microseconds(below(6000)));
         }
         if (below(12) == 0) change();
-        const Arguments command = command_for("out");
+        if (below(25) == 0) orphans_by_check();
+
         std::optional<Process> rival;
-        if (below(10) == 0) rival.emplace(command, box_.root());
-        const Finished run = box_.run(command);
-        append(history_, "\ncook ", command.back(), rival ? " with a rival\n" : "\n", run.err);
-        ASSERT_EQ(run.status, 0) << run;
-        ASSERT_EQ(rival ? rival->wait().status : 0, 0);
-        ASSERT_TRUE(box_.snapshot("out") == clean_cook())
-            << testing::PrintToString(names_in(box_, "out")) << " after"
-            << history_.substr(history_.size() - std::min<std::size_t>(history_.size(), 1500));
-        if (below(8) == 0) {
+        if (below(10) == 0) rival.emplace(command(), box_ / top_);
+        const Finished run = cook();
+        append(history_, "\ncook ", option_, rival ? " with a rival\n" : "\n", run.err);
+        ASSERT_EQ(run.status, 0) << history_;
+        ASSERT_EQ(rival ? rival->wait().status : 0, 0) << history_;
+        if (std::exchange(may_have_strays_, false)) remove_strays();
+        ASSERT_TRUE(outputs() == expected_outputs()) << testing::PrintToString(names_in(box_, in("out"))) << history_;
+        if (below(16) == 0) {
             let_stamps_settle();
-            ASSERT_EQ(box_.run(command).status, 0);
+            ASSERT_EQ(cook().status, 0);
         }
     }
 
 private:
     std::size_t below(std::size_t bound) { return random_() % bound; }
 
+    [[nodiscard]] std::string in(std::string_view name) const { return concat(top_, '/', name); }
+    [[nodiscard]] std::string source(std::string_view name) const { return in(concat(sources_, '/', name)); }
+    [[nodiscard]] Files outputs() const { return box_.snapshot(in("out")); }
+
+    /// glslang starts quickest for this version.
     static std::string stage_text(std::size_t version) {
-        return compute(concat("VALUE + LINKED * ", version), "#include \"value.glsl\"\n#include <linked.glsl>");
+        return concat("#version 310 es\n#include \"value.glsl\"\n#include <linked.glsl>\n",
+                      "layout(binding = 0) buffer B { int result; };\nvoid main() { result = VALUE + LINKED * ",
+                      version, "; }\n");
     }
 
+    void write_manifest() const { box_.write(in("m.json"), concat(R"({"sources": [")", sources_, R"("]})")); }
+
     void change() {
-        const std::string stage = Strings{"p/src/a.comp", "p/src/deep/b.comp"}[below(2)];
-        const std::size_t kind = below(8);
+        const std::string stage = source(Strings{"a.comp", "deep/b.comp"}[below(2)]);
+        const std::size_t kind = below(9);
         append(history_, "\nchange ", kind, " with ", stage);
         switch (kind) {
             case 0:
@@ -60,20 +73,56 @@ private:
             case 1:
                 return box_.remove(stage);
             case 2:
-                return edit_keeping_time("p/lib/value.glsl", concat("#define VALUE ", below(3), '\n'));
+                return edit_keeping_time(in("lib/value.glsl"), concat("#define VALUE ", below(3), '\n'));
             case 3:
-                return below(2) == 0 ? box_.write("p/src/value.glsl", "#define VALUE 7\n")
-                                     : box_.remove("p/src/value.glsl");
+                return below(2) == 0 ? box_.write(source("value.glsl"), "#define VALUE 7\n")
+                                     : box_.remove(source("value.glsl"));
             case 4:
-                box_.remove("p/lib/linked.glsl");
-                return fs::create_symlink(concat("../targets/", below(2), ".glsl"), box_ / "p/lib/linked.glsl");
+                box_.remove(in("lib/linked.glsl"));
+                return fs::create_symlink(concat("../targets/", below(2), ".glsl"), box_ / in("lib/linked.glsl"));
             case 5:
-                return void(option_ = Strings{"-O0", "-O", "-g", "--no-reflect"}[below(4)]);
+                option_ = Strings{"-O0", "-O", "-g", "--no-reflect"}[below(4)];
+                return;
             case 6:
-                return damage("out/.shaderc-cook/entries/", false);
+                return damage_cache_entry();
+            case 7:
+                return damage_output();
             default:
-                return damage("out/", true);
+                return upheaval();
         }
+    }
+
+    /// The changes after which the record may no longer know every output.
+    void upheaval() {
+        const std::size_t kind = below(12);
+        append(history_, ", upheaval ", kind);
+        if (kind >= 7) return add_or_remove_users_file();
+        may_have_strays_ = true;
+        if (kind == 0) {
+            const std::string before = source("");
+            sources_ = sources_ == "src" ? "glsl" : "src";
+            fs::rename(box_ / before, box_ / source(""));
+            write_manifest();
+        } else if (kind == 1) {
+            const std::string before = std::exchange(top_, top_ == "here" ? "there" : "here");
+            fs::rename(box_ / before, box_ / top_);
+        } else if (kind == 2) {
+            uses_manifest_ = !uses_manifest_;
+        } else if (kind == 3) {
+            box_.remove(in(below(8) == 0 ? own_cache : concat(own_cache, "/records")));
+        } else if (kind == 4) {
+            box_.remove("saved");
+            if (box_.exists(in(own_cache))) fs::copy(box_ / in(own_cache), box_ / "saved", fs::copy_options::recursive);
+        } else if (box_.exists("saved")) {  // From another time, and perhaps from another checkout.
+            box_.remove(in(own_cache));
+            fs::rename(box_ / "saved", box_ / in(own_cache));
+        }
+    }
+
+    void add_or_remove_users_file() {
+        const std::string name = Strings{"notes.txt", "mine.spv", "deep/c.comp.spv", "p.program.json"}[below(4)];
+        if (users_files_.erase(name) != 0) return box_.remove(in("out/" + name));
+        box_.write(in("out/" + name), users_files_[name] = "mine");
     }
 
     void edit_keeping_time(const std::string& name, const std::string& text) const {
@@ -82,57 +131,112 @@ private:
         fs::last_write_time(box_ / name, time);
     }
 
-    /// An edited output is never removed, so one is cooked again before its source can go.
-    void damage(const std::string& folder, bool is_output) {
-        const Strings names = is_output ? names_in(box_, folder) : entries_of(folder);
-        if (names.empty()) return;
-        const std::string name = folder + names[below(names.size())];
+    void flip_a_bit(const std::string& name) {
         std::string bytes = box_.read(name);
-        if (bytes.empty() || below(2) == 0 || (is_output && box_.snapshot("out") != clean_cook()))
-            return box_.remove(name);
+        if (bytes.empty()) return;
         bytes[below(bytes.size())] ^= 1;
         edit_keeping_time(name, bytes);
-        if (is_output) {
-            ASSERT_EQ(box_.run(command_for("out")).status, 0);
-        }
     }
 
-    [[nodiscard]] Strings entries_of(const std::string& folder) const {
+    void damage_cache_entry() {
         Strings names;
         std::error_code absent;
-        for (const auto& entry : fs::directory_iterator(box_ / folder, absent))
-            names.push_back(entry.path().filename());
+        for (const auto& entry : fs::directory_iterator(box_ / in(own_cache) / "entries", absent))
+            names.push_back(entry.path());
+        if (names.empty() || below(4) != 0) return;
         std::sort(names.begin(), names.end());
-        return names;
+        const std::string& name = names[below(names.size())];
+        return below(2) == 0 ? box_.remove(name) : flip_a_bit(name);
     }
 
-    [[nodiscard]] Arguments command_for(const std::string& output) const {
-        return {tool_path, "p/src", "-Ip/lib", "-o", output, option_};
+    /// An edited output is never removed, so one is cooked again before its source can go.
+    void damage_output() {
+        Strings names = names_in(box_, in("out"));
+        std::erase_if(names, [&](const std::string& name) { return users_files_.contains(name); });
+        if (names.empty()) return;
+        const std::string name = in("out/" + names[below(names.size())]);
+        if (below(2) == 0 || outputs() != expected_outputs()) return box_.remove(name);
+        flip_a_bit(name);
+        ASSERT_EQ(cook().status, 0);
     }
 
-    const std::map<std::string, std::string>& clean_cook() {
-        const auto [entry, is_new] = clean_cooks_.try_emplace({box_.snapshot("p"), option_});
-        if (is_new) {
-            box_.remove("clean");
-            EXPECT_EQ(box_.run(command_for("clean")).status, 0);
-            entry->second = box_.snapshot("clean");
+    /// What --check calls orphaned, once its whole verdict has matched that of a check with no cache.
+    Strings orphans_by_check() {
+        const auto findings = [&](const char* cache) {
+            const Finished run = cook({"--check", "--report=-", cache});
+            const std::size_t start = run.out.find("\"findings\"");
+            return std::pair(run.status,
+                             concat('{', run.out.substr(start, run.out.find("\"summary\"") - start), "\"\": 0}"));
+        };
+        const auto with_cache = findings("--cache-dir=out/.shaderc-cook");
+        EXPECT_EQ(with_cache, findings("--cache-dir=absent")) << history_;
+        const JsonNode report = parse_json(with_cache.second);
+        Strings orphans;
+        for (const JsonNode& finding : at(report, "findings").children) {
+            if (at(finding, "kind").text == "orphaned") orphans.push_back(at(finding, "file").text);
         }
-        return entry->second;
+        return orphans;
     }
 
-    using Files = std::map<std::string, std::string>;
+    /// Without its record a cook leaves what it cannot prove to be its own. --check must then name it.
+    void remove_strays() {
+        const Files expected = expected_outputs();
+        const Files found = outputs();
+        if (found == expected) return;
+        const Strings orphans = orphans_by_check();
+        for (const std::string& orphan : orphans)
+            EXPECT_FALSE(expected.contains(orphan.substr(4))) << orphan << history_;
+        for (const auto& [name, bytes] : found) {
+            if (expected.contains(name)) continue;
+            // A module on its own could be anyone's, and a killed cook's temporary file is no output.
+            if (name.ends_with(sidecar_suffix) || load_stage(box_ / in("out/" + name))) {
+                EXPECT_THAT(orphans, testing::Contains("out/" + name)) << history_;
+            }
+            box_.remove(in("out/" + name));
+        }
+    }
+
+    [[nodiscard]] Arguments command(const Arguments& more = {}) const {
+        Arguments arguments{tool_path, uses_manifest_ ? "m.json" : sources_, "-Ilib", "-o", "out", option_};
+        arguments.insert(arguments.end(), more.begin(), more.end());
+        return arguments;
+    }
+
+    [[nodiscard]] Finished cook(const Arguments& more = {}) const { return Process(command(more), box_ / top_).wait(); }
+
+    Files expected_outputs() {
+        const auto [entry, is_new] =
+            clean_cooks_.try_emplace({box_.snapshot(source("")), box_.snapshot(in("lib")), option_});
+        if (is_new) {
+            EXPECT_EQ(cook({"-o", "../clean"}).status, 0);
+            entry->second = box_.snapshot("clean");
+            box_.remove("clean");
+        }
+        Files files = entry->second;
+        files.insert(users_files_.begin(), users_files_.end());
+        return files;
+    }
+
+    static constexpr const char* own_cache = "out/.shaderc-cook/shaderc-cook.cache";
 
     Sandbox box_;
     std::mt19937 random_;
+    std::string top_ = "here";
+    std::string sources_ = "src";
     std::string option_ = "-O0";
+    bool uses_manifest_ = false;
+    bool may_have_strays_ = false;
+    Files users_files_;
     std::string history_;
-    std::map<std::pair<Files, std::string>, Files> clean_cooks_;
+    std::map<std::tuple<Files, Files, std::string>, Files> clean_cooks_;
 };
 
 TEST(Model, EveryCookLeavesWhatACleanCookWould) {
     ProjectModel model(setting("SEED", 1));
-    for (unsigned step = 0; step < setting("STEPS", 60); ++step)
-        ASSERT_NO_FATAL_FAILURE(model.step()) << "step " << step;
+    for (unsigned step = 0; step < setting("STEPS", 120); ++step) {
+        model.step();
+        ASSERT_FALSE(testing::Test::HasFailure()) << "step " << step;
+    }
 }
 
 }  // namespace

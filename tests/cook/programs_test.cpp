@@ -95,5 +95,23 @@ TEST_F(Programs, ShareSetsAndTakeOverrides) {
                            {"bindings[0]: no program has such a binding"}));
 }
 
+TEST_F(Programs, TakeAWiderOutputWhenLinkDoes) {
+    box.write("a.frag", stage_with("layout(location = 0) in vec3 shade;"));
+    for (const auto& [options, status] : std::map<std::string, int>{
+             {R"("targetEnv": "vulkan1.2")", 1}, {R"("targetEnv": "vulkan1.3")", 0}, {R"("targetSpv": "spv1.6")", 0}}) {
+        EXPECT_EQ(cook_with(concat(both, R"(, "rules": [{"match": "a.vert", )", options, "}]")).status, status)
+            << options;
+        EXPECT_EQ(box.tool({"link", "out/a.vert.spv", "out/a.frag.spv", "-o", "x.json"}).status, status) << options;
+    }
+}
+
+TEST_F(Programs, ANameThatJsonCannotHoldIsRefused) {
+    box.write("caf\xE9.comp", compute("1"));
+    EXPECT_TRUE(fails_with(cook_with(R"("rules": [{"match": "caf*", "matrix": {"N": [1]}}])"), 1, {"is not UTF-8"}));
+    EXPECT_TRUE(
+        fails_with(box.tool({"link", "out/caf\xE9.comp.N-1.spv", "-o", "out/p.program.json"}), 1, {"is not UTF-8"}));
+    box.cook({"verify", "out"});
+}
+
 }  // namespace
 }  // namespace shaderc_cook::test

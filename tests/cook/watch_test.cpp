@@ -106,5 +106,15 @@ TEST_F(Watch, SleepsWhileNothingHappens) {
     }));
 }
 
+TEST_F(Watch, SeesTheFixToAHeaderThatGotTheCompilerKilled) {
+    watcher.reset();
+    box.write("elsewhere/value.glsl", endless_macros() + "#define VALUE M50 1\n");
+    box.remove("out");
+    watcher.emplace(Arguments{tool_path, "p/shaderc-cook.json", "--watch", "--report=-", "--time-limit=3"}, box.root());
+    summary_with("time limit");
+    box.write("elsewhere/value.glsl", "#define VALUE 1\n");
+    summary_with(cooked);
+}
+
 }  // namespace
 }  // namespace shaderc_cook::test

@@ -31,6 +31,13 @@ inline std::string stage_with(std::string_view declarations, std::string_view bo
     return concat("#version 460\n", declarations, "\nvoid main() { ", body, " }\n");
 }
 
+/// Macros of which the last, M50, expands to nothing, but only after 2^50 steps.
+inline std::string endless_macros() {
+    std::string macros = "#define M0\n";
+    for (int i = 1; i <= 50; ++i) append(macros, "#define M", i, " M", i - 1, " M", i - 1, '\n');
+    return macros;
+}
+
 inline JsonNode parse_json(std::string_view text) {
     const auto document = JsonDocument::parse(text, "report");
     if (!document) throw std::runtime_error(to_string(document.error()));

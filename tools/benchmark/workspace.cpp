@@ -30,8 +30,7 @@ std::string ninja_escaped(std::string_view text) {
 
 Tree read_tree(const fs::path& folder) {
     const std::string root = absolute_path(folder.native(), current_folder());
-    const auto found =
-        walk_folder(root, [](const std::string& path, bool /*is_folder*/) { return !path.ends_with(".spv"); });
+    const auto found = walk_folder(root, [](std::string_view name) { return !name.ends_with(".spv"); });
     if (!found) throw std::runtime_error(to_string(found.error()));
     Tree tree;
     for (const std::string& path : found->files) {

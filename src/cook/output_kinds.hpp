@@ -1,0 +1,38 @@
+// The kinds of file that the tool writes: how each is named, and how one is recognised by its contents.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace shaderc_cook {
+
+enum class OutputKind : std::uint8_t { module, sidecar, program, index, cpp, depfile, stamp, report };
+
+inline constexpr std::string_view module_suffix = ".spv";
+
+struct OutputTraits {
+    std::string_view noun;    ///< With its article, as in "a module".
+    std::string_view suffix;  ///< Empty where the user chooses the whole name.
+    bool may_be_stream;       ///< Such as /dev/stdout.
+
+    /// Given a file's first bytes. Damage further on does not change what a file is.
+    bool (*recognises)(std::string_view head);
+};
+
+const OutputTraits& traits_of(OutputKind kind);
+
+/// By the name's suffix alone.
+std::optional<OutputKind> kind_of_name(std::string_view path);
+
+/// False for a name that only an output or a manifest has, which no rule can make a stage of.
+inline bool can_be_source(std::string_view name) { return !name.ends_with(module_suffix) && !name.ends_with(".json"); }
+
+/// The sidecar that a user means by naming it or its module.
+std::string sidecar_path_for(const std::string& path);
+
+/// The module that a user means by naming it or one of its sidecars, such as "x.spv.ENTRY.reflection.json".
+std::string module_path_for(const std::string& path);
+
+}  // namespace shaderc_cook
