@@ -5,13 +5,17 @@ namespace {
 
 class CMakeFunction : public testing::TestWithParam<const char*> {
 protected:
-    void configure(std::string_view body, Arguments more = {}) const {
+    void configure(std::string_view body, const Arguments& more = {}) const {
+        ASSERT_TRUE(fails_with(try_to_configure(body, more), 0, {}));
+    }
+
+    [[nodiscard]] Finished try_to_configure(std::string_view body, Arguments more = {}) const {
         box.write("my project/CMakeLists.txt",
                   concat("cmake_minimum_required(VERSION 3.25)\nproject(game CXX)\ninclude(\"", source_root.native(),
                          "/tools/cmake/ShadercCook.cmake\")\n", body));
         more.insert(more.begin(), {"cmake", "-G", GetParam(), "-Smy project", "-Bmy build", "-DCMAKE_BUILD_TYPE=Debug",
                                    "-DSHADERC_COOK_EXECUTABLE=" + tool_path});
-        ASSERT_TRUE(fails_with(box.run(more), 0, {}));
+        return box.run(more);
     }
 
     [[nodiscard]] Finished build() const { return box.run({"cmake", "--build", "my build", "--config", "Debug"}); }
@@ -102,6 +106,54 @@ TEST_P(CMakeFunction, ACrossBuildUsesTheHostsTool) {
               {"-DCMAKE_SYSTEM_NAME=Generic"});
     build_to_rest();
     EXPECT_TRUE(load_stage(box / "my build/spv/a.comp.spv"));
+}
+
+TEST_P(CMakeFunction, TakesListsAndGeneratorExpressionsAnywhere) {
+    box.write("my project/sha,ders/a.comp",
+              stage_with("#include <c.glsl>\nlayout(local_size_x = A + B + C + D + E) in;"));
+    box.write("my project/first/c.glsl", "#define C 4\n");
+    box.write("my project/second/c.glsl", "#error\n");
+    configure(R"cmake(set(list A=1 -DB=2)
+        shaderc_cook(shaders SOURCES "$<$<CONFIG:Debug>:sha,ders>" $<$<CONFIG:Release>:absent> OUTPUT_DIR spv
+                     INCLUDE_DIRS "$<$<CONFIG:Debug>:first;${CMAKE_SOURCE_DIR}/second>" ${nothing}
+                     DEFINES "${list}" "$<$<CONFIG:Debug>:D=8;E=17 -A>" DEBUG "${nothing}"))cmake");
+    EXPECT_EQ(size_after_build(), 31U);
+}
+
+TEST_P(CMakeFunction, RefusesWhatItWouldDrop) {
+    for (const auto& [arguments, message] : Statuses{{"DEFINES CHECKS DEBUG FOG", "not FOG"},
+                                                     {"DEFINES CHECKS DEBUG", "DEBUG has no value"},
+                                                     {"HEADER a.hpp HEADER b.hpp", "HEADER is given twice"},
+                                                     {"TARGET_ENV \"a;b\"", "takes one value"},
+                                                     {"NAMESPACE gpu", "needs HEADER"},
+                                                     {"DEFINES \"A\\n-O\"", "line break"}}) {
+        EXPECT_TRUE(fails_with(try_to_configure(concat("shaderc_cook(s SOURCES . ", arguments, ')')), 1, {message}));
+    }
+}
+
+TEST_P(CMakeFunction, FitsIntoTheBuildGraph) {
+    box.write("my project/template.txt",
+              stage_with("#include <one.glsl>\n#include <two.glsl>\nlayout(local_size_x = X) in;"));
+    box.write("my project/one.txt", "#define X 1\n");
+    configure(R"(set(copy ${CMAKE_COMMAND} -E copy)
+        set(template ${CMAKE_SOURCE_DIR}/template.txt)
+        add_custom_command(OUTPUT a.comp COMMAND ${copy} ${template} a.comp DEPENDS ${template})
+        add_custom_command(OUTPUT two.glsl COMMAND ${CMAKE_COMMAND} -E touch two.glsl)
+        shaderc_cook(shaders SOURCES a.comp INCLUDE_DIRS ${CMAKE_BINARY_DIR} DEPENDS two.glsl OUTPUT_DIR spv)
+        add_custom_target(slow COMMAND ${CMAKE_COMMAND} -E sleep 0.2 COMMAND ${copy} ${CMAKE_SOURCE_DIR}/one.txt one.glsl)
+        add_dependencies(shaders slow)
+        add_custom_command(OUTPUT later.spv COMMAND ${copy} spv/a.comp.spv later.spv DEPENDS ${CMAKE_BINARY_DIR}/spv/a.comp.spv)
+        add_custom_target(later ALL DEPENDS later.spv))");
+    const auto size_in_copy = [&] {
+        EXPECT_TRUE(fails_with(build(), 0, {}));
+        return load_stage(box / "my build/later.spv", box / "my build/spv/a.comp.spv.reflection.json")
+            ->sidecar.reflection.workgroup_size.value()[0];
+    };
+    EXPECT_EQ(size_in_copy(), 1U);
+    box.write("my project/one.txt", "#define X 2\n");
+    EXPECT_EQ(size_in_copy(), 2U);
+    box.replace("my project/template.txt", "= X", "= X + 1");
+    EXPECT_EQ(size_in_copy(), 3U);
 }
 
 INSTANTIATE_TEST_SUITE_P(Generators, CMakeFunction, testing::Values("Ninja", "Ninja Multi-Config", "Unix Makefiles"),
