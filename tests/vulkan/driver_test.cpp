@@ -93,11 +93,11 @@ TEST_F(Driver, DrawReadsVerticesThroughReflectedAttributes) {
     sandbox.write("a.vert", R"(#version 460
         layout(location = 0) in vec2 corner;
         layout(location = 0, component = 2) in float green;
-        layout(location = 1) in mat2 transform;
+        layout(location = 1) in mat2x4 transform;  // Layer 1.4.309 takes a mat2 for one location, not two.
         layout(location = 4) in uint redAndBlue[2];
         layout(location = 0) flat out vec3 color;
         void main() {
-            gl_Position = vec4(transform * corner, 0, 1);
+            gl_Position = vec4((transform * corner).xy, 0, 1);
             color = vec3(redAndBlue[0] / 255.0, green, redAndBlue[1] / 255.0);
         })");
     sandbox.write("a.frag", R"(#version 460
@@ -111,7 +111,8 @@ TEST_F(Driver, DrawReadsVerticesThroughReflectedAttributes) {
     struct Vertex {
         std::array<float, 2> corner;
         float green = 1;
-        Vec4 transform{0, 1, -1, 0};  // A quarter turn, from the bottom right quarter to the bottom left.
+        // A quarter turn, from the bottom right quarter to the bottom left.
+        std::array<Vec4, 2> transform{{{0, 1, 0, 0}, {-1, 0, 0, 0}}};
         std::array<std::uint32_t, 2> red_and_blue{10, 30};
     };
     ASSERT_EQ(must(vulkan::vertex_layout(cooked.program.vertex_inputs)).stride, sizeof(Vertex));

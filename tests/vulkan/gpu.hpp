@@ -63,7 +63,8 @@ struct HostBuffer {
 /// Owns every object made through it.
 class Gpu {
 public:
-    /// Enables every Vulkan 1.0 to 1.3 feature that the driver has. Throws if the driver or the layer is missing.
+    /// Enables every Vulkan 1.0 to 1.3 feature that the driver has, and mesh shaders and ray tracing if it has those.
+    /// Throws if the driver or the layer is missing.
     Gpu();
 
     /// Runs a compute stage over `buffers`, which are the uniform and storage buffers of set 0, and returns their
@@ -75,7 +76,7 @@ public:
     [[nodiscard]] const VkPhysicalDeviceLimits& limits() const { return limits_; }
     [[nodiscard]] vulkan::LayoutCache& layouts() { return *layouts_; }
 
-    /// Whether a module may declare this SPIR-V capability here. No device extension is enabled.
+    /// Whether a module may declare this SPIR-V capability here.
     [[nodiscard]] bool supports(const std::string& capability) const { return capabilities_.contains(capability); }
 
     HostBuffer buffer(std::span<const std::byte> contents);

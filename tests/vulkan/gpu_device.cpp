@@ -1,5 +1,6 @@
 // Gpu's start-up: the layer, the driver and its features.
 #include <string_view>
+#include <utility>
 
 #include <dlfcn.h>
 #include <gtest/gtest.h>
@@ -48,6 +49,16 @@ VkPhysicalDevice find_lavapipe(VkInstance instance) {
         }
     }
     throw std::runtime_error("no lavapipe device with Vulkan 1.3: install mesa-vulkan-drivers");
+}
+
+std::set<std::string> extensions_of(VkPhysicalDevice device) {
+    std::uint32_t count = 0;
+    vkEnumerateDeviceExtensionProperties(device, nullptr, &count, nullptr);
+    std::vector<VkExtensionProperties> extensions(count);
+    vkEnumerateDeviceExtensionProperties(device, nullptr, &count, extensions.data());
+    std::set<std::string> names;
+    for (const VkExtensionProperties& extension : extensions) names.insert(extension.extensionName);
+    return names;
 }
 
 std::set<std::string> capabilities_of(const VkPhysicalDeviceFeatures& v10, const VkPhysicalDeviceVulkan11Features& v11,
@@ -132,8 +143,32 @@ void Gpu::create_device(VkPhysicalDevice physical) {
     features.pNext = &v11;
     v11.pNext = &v12;
     v12.pNext = &v13;
+
+    auto mesh =
+        typed<VkPhysicalDeviceMeshShaderFeaturesEXT>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT);
+    auto structures = typed<VkPhysicalDeviceAccelerationStructureFeaturesKHR>(
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR);
+    auto rays = typed<VkPhysicalDeviceRayTracingPipelineFeaturesKHR>(
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_FEATURES_KHR);
+    auto query = typed<VkPhysicalDeviceRayQueryFeaturesKHR>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR);
+    const std::set<std::string> offered = extensions_of(physical);
+    std::vector<const char*> extensions;
+    const auto enable = [&](const char* extension, auto& its_features) {
+        if (!offered.contains(extension)) return;
+        extensions.push_back(extension);
+        its_features.pNext = std::exchange(features.pNext, &its_features);
+    };
+    enable(VK_EXT_MESH_SHADER_EXTENSION_NAME, mesh);
+    enable(VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME, structures);
+    enable(VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME, rays);
+    enable(VK_KHR_RAY_QUERY_EXTENSION_NAME, query);
     vkGetPhysicalDeviceFeatures2(physical, &features);
+    if (structures.accelerationStructure == VK_TRUE)
+        extensions.push_back(VK_KHR_DEFERRED_HOST_OPERATIONS_EXTENSION_NAME);
     capabilities_ = capabilities_of(features.features, v11, v12);
+    if (mesh.meshShader == VK_TRUE) capabilities_.insert("MeshShadingEXT");
+    if (rays.rayTracingPipeline == VK_TRUE) capabilities_.insert("RayTracingKHR");
+    if (query.rayQuery == VK_TRUE) capabilities_.insert("RayQueryKHR");
 
     VkPhysicalDeviceProperties properties{};
     vkGetPhysicalDeviceProperties(physical, &properties);
@@ -147,6 +182,8 @@ void Gpu::create_device(VkPhysicalDevice physical) {
     queue.pQueuePriorities = &priority;
     auto info = typed<VkDeviceCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO);
     info.pNext = &features;
+    info.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
+    info.ppEnabledExtensionNames = extensions.data();
     info.queueCreateInfoCount = 1;
     info.pQueueCreateInfos = &queue;
     check(vkCreateDevice(physical, &info, nullptr, &device_), "vkCreateDevice");

@@ -73,6 +73,38 @@ VkPipeline graphics_pipeline(Gpu& gpu, const CookedProgram& cooked, VkPipelineLa
     return gpu.own(pipeline, vkDestroyPipeline);
 }
 
+VkPipeline ray_tracing_pipeline(Gpu& gpu, const CookedProgram& cooked, VkPipelineLayout layout) {
+    std::vector<VkPipelineShaderStageCreateInfo> stages;
+    std::vector<VkRayTracingShaderGroupCreateInfoKHR> groups;
+    for (const CookedStage& stage : cooked.stages) {
+        const Stage kind = stage.sidecar.reflection.stage;
+        const auto index_if = [&](bool is_meant) {
+            return is_meant ? static_cast<std::uint32_t>(stages.size()) : VK_SHADER_UNUSED_KHR;
+        };
+        const bool is_hit = kind >= Stage::intersection && kind <= Stage::closest_hit;
+        const auto hit_type = kind == Stage::intersection ? VK_RAY_TRACING_SHADER_GROUP_TYPE_PROCEDURAL_HIT_GROUP_KHR
+                                                          : VK_RAY_TRACING_SHADER_GROUP_TYPE_TRIANGLES_HIT_GROUP_KHR;
+        groups.push_back({VK_STRUCTURE_TYPE_RAY_TRACING_SHADER_GROUP_CREATE_INFO_KHR, nullptr,
+                          is_hit ? hit_type : VK_RAY_TRACING_SHADER_GROUP_TYPE_GENERAL_KHR, index_if(!is_hit),
+                          index_if(kind == Stage::closest_hit), index_if(kind == Stage::any_hit),
+                          index_if(kind == Stage::intersection), nullptr});
+        stages.push_back(gpu.stage_info(stage));
+    }
+    auto info = typed<VkRayTracingPipelineCreateInfoKHR>(VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR);
+    info.stageCount = static_cast<std::uint32_t>(stages.size());
+    info.pStages = stages.data();
+    info.groupCount = static_cast<std::uint32_t>(groups.size());
+    info.pGroups = groups.data();
+    info.maxPipelineRayRecursionDepth = 1;
+    info.layout = layout;
+    const auto create = reinterpret_cast<PFN_vkCreateRayTracingPipelinesKHR>(
+        vkGetDeviceProcAddr(gpu.device(), "vkCreateRayTracingPipelinesKHR"));
+    VkPipeline pipeline = VK_NULL_HANDLE;
+    check(create(gpu.device(), VK_NULL_HANDLE, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
+          "vkCreateRayTracingPipelinesKHR");
+    return gpu.own(pipeline, vkDestroyPipeline);
+}
+
 VkImage color_image(Gpu& gpu) {
     auto info = typed<VkImageCreateInfo>(VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO);
     info.imageType = VK_IMAGE_TYPE_2D;
@@ -132,6 +164,7 @@ Pipeline create_pipeline(Gpu& gpu, const CookedProgram& cooked) {
     VkPipelineLayout layout = must(gpu.layouts().pipeline_layout(cooked.program.layout)).handle;
     const CookedStage& first = cooked.stages.at(0);
     if (first.sidecar.reflection.stage == Stage::compute) return {gpu.compute_pipeline(first, layout), layout};
+    if (first.sidecar.reflection.stage >= Stage::raygen) return {ray_tracing_pipeline(gpu, cooked, layout), layout};
     return {graphics_pipeline(gpu, cooked, layout), layout};
 }
 

@@ -45,7 +45,8 @@ struct Pipeline {
     VkPipelineLayout layout = VK_NULL_HANDLE;
 };
 
-/// A compute or graphics pipeline. A graphics one reads triangles or four-point patches from one vertex buffer.
+/// A graphics pipeline reads triangles or four-point patches from one vertex buffer. A ray tracing one has a group for
+/// each stage that can stand alone, and one for each hit stage.
 Pipeline create_pipeline(Gpu& gpu, const CookedProgram& cooked);
 
 inline constexpr std::uint32_t picture_size = 8;

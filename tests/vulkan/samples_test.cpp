@@ -63,7 +63,7 @@ TEST_F(Samples, EverySupportedProgramMakesAPipeline) {
         }
     }
     EXPECT_EQ(stages.size(), enum_names<Stage>.size());
-    EXPECT_GE(pipelines, 17);
+    EXPECT_EQ(pipelines, gpu.supports("RayTracingKHR") ? 20 : 17);  // Debian 13's lavapipe, or 12's.
     EXPECT_THAT(unsupported, testing::IsSubsetOf({"meshlets", "reflections", "reflections_query"}));
     EXPECT_LT(gpu.layouts().pipeline_layout_count(), static_cast<std::size_t>(pipelines));
 }
