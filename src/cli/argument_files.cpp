@@ -19,8 +19,7 @@ bool looks_like_option(std::string_view word) {
 /// Whether gcc's rules would make other arguments of the line, and ones that could work.
 bool has_second_reading(std::string line) {
     const auto is_paired = [&](char quote) { return std::count(line.begin(), line.end(), quote) > 1; };
-    if (trimmed(line) != line || is_paired('"') || is_paired('\'') || line.find("\\ ") != std::string::npos)
-        return true;
+    if (trimmed(line) != line || is_paired('"') || is_paired('\'') || line.find('\\') != std::string::npos) return true;
     std::replace(line.begin(), line.end(), '\t', ' ');
     std::vector<std::string_view> words = split(line, ' ');
     std::erase(words, "");
@@ -42,11 +41,12 @@ MaybeError add_lines_of(const std::string& path, std::vector<std::string>& argum
     for (std::uint32_t i = is_literal ? 1 : 0; i < lines.size(); ++i) {
         if (trimmed(lines[i]).empty()) continue;
         if (!is_literal && has_second_reading(std::string(lines[i]))) {
-            return Diagnostic{path, i + 1,
-                              concat("write one argument on each line, with no quotes or padding; if this line is one "
-                                     "argument just as it stands, make the file's first line ",
-                                     literal_lines),
-                              Severity::error, excerpt_of(*text, i + 1)};
+            return Diagnostic{
+                path, i + 1,
+                concat("write one argument on each line, with no quotes, backslashes or padding; if this line is one "
+                       "argument just as it stands, make the file's first line ",
+                       literal_lines),
+                Severity::error, excerpt_of(*text, i + 1)};
         }
         arguments.emplace_back(lines[i]);
     }

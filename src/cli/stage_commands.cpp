@@ -100,7 +100,13 @@ MaybeError verify_program(const std::string& path) {
 MaybeError verify_file(const std::string& path) {
     if (path.ends_with(permutations_suffix)) {
         const auto index = load_permutations(path);
-        return index ? MaybeError{} : index.error().diagnostic;
+        if (!index) return index.error().diagnostic;
+        for (const Permutation& permutation : index->permutations()) {
+            const std::string file = absolute_path(permutation.file, folder_of(path));
+            if (stamp_of(file).kind != FileKind::regular)
+                return Diagnostic{path, 0, concat("it lists ", file, ", which is missing")};
+        }
+        return std::nullopt;
     }
     if (path.ends_with(".json") && !path.ends_with(sidecar_suffix)) return verify_program(path);
     const auto sidecar = verified_sidecar(path);

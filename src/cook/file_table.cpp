@@ -1,5 +1,7 @@
 #include "cook/file_table.hpp"
 
+#include "platform/paths.hpp"
+
 namespace shaderc_cook {
 
 FileTable::FileTable(std::vector<KnownFile> remembered, bool trusts_stamps)
@@ -37,6 +39,7 @@ void FileTable::observe(KnownFile& file, std::uint64_t max_bytes) {
     file.digest = {};
     file.stamp = stamp;
     file.is_settled = true;
+    file.is_link = stamp.kind != FileKind::missing && is_link(file.path);
     if (stamp.kind != FileKind::missing) {
         const auto read = stamp.size <= max_bytes ? digest_of_file(file.path) : Diagnostic{};
         file.digest = read ? read->digest : unreadable_file;

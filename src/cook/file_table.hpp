@@ -25,6 +25,9 @@ public:
     FileState state(FileNumber number) { return state(number, max_source_bytes); }
     Digest output_digest(FileNumber number) { return state(number, std::numeric_limits<std::uint64_t>::max()).digest; }
 
+    /// Once its state has been asked for.
+    bool was_link(FileNumber number) { return entry(number).known.is_link; }
+
     /// Records what this process has just put there.
     void note_written(FileNumber number, const Digest& digest);
 

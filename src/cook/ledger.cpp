@@ -75,6 +75,8 @@ std::string Ledger::why_stale(const Target& target, const Product* previous) {
     for (const ProductOutput& output : previous->outputs) {
         const Digest now = files_.output_digest(output.file);
         if (now != output.digest) return files_.path(output.file) + (now == Digest{} ? " is missing" : " was edited");
+        if (files_.was_link(output.file) && planned_.refuse_shared_file(files_.path(output.file)))
+            return "a link changed";
     }
     return {};
 }
@@ -105,8 +107,6 @@ MaybeError Ledger::write(const Target& target, std::span<const std::string_view>
         auto path = writable_path(destination, inputs);
         if (!path) return path.error();
         if (is_stream(*path)) return Diagnostic{destination.path, 0, "cannot write: not a regular file"};
-        if (MaybeError error = *path == destination.path ? std::nullopt : planned_.refuse_shared_file(destination.path))
-            return error;
         paths[i] = std::move(*path);
         by_folder[folder_of(paths[i])].push_back({file_name_of(paths[i]), contents[i]});
         claims.push_back({destination.path, product.outputs[i].digest, target.owner});
@@ -128,6 +128,7 @@ Result<Published> Ledger::publish(const Target& target, std::span<const std::str
     std::vector<CheckedFile> checked;
     for (std::size_t i = 0; i < target.files.size(); ++i) {
         const std::string& path = target.files[i].path;
+        if (MaybeError error = is_link(path) ? planned_.refuse_shared_file(path) : std::nullopt) return *error;
         auto old = read_file(path);
         CheckedFile& file = checked.emplace_back(CheckedFile{path, {}, contents[i]});
         if (old) file.found = std::move(old->bytes);

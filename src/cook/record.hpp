@@ -18,12 +18,14 @@ struct KnownFile {
     FileStamp stamp{};
     Digest digest{};
     bool is_settled = false;  ///< Whether the stamp can stand in for reading the file again.
+    bool is_link = false;
 };
 
 template <>
 inline constexpr auto fields<KnownFile> = field_list(field("path", &KnownFile::path), field("stamp", &KnownFile::stamp),
                                                      field("digest", &KnownFile::digest),
-                                                     field("isSettled", &KnownFile::is_settled));
+                                                     field("isSettled", &KnownFile::is_settled),
+                                                     field("isLink", &KnownFile::is_link));
 
 struct ProductInput {
     FileNumber file = 0;

@@ -11,6 +11,7 @@ namespace {
 std::string_view other_meaning_of(std::string_view path, OutputKind kind) {
     if (stage_of_file(file_name_of(path)) || without_glsl_extension(path) != path) return "a shader source";
     if (file_name_of(path) == default_manifest_name) return "a manifest";
+    if (lower_case(file_name_of(path)).ends_with("makefile")) return "a Makefile";
     const auto named_like = kind_of_name(path);
     return named_like && *named_like != kind ? traits_of(*named_like).noun : "";
 }

@@ -137,15 +137,17 @@ TEST_P(CMakeFunction, FitsIntoTheBuildGraph) {
     box.write("my project/one.txt", "#define X 1\n");
     configure(R"(set(copy ${CMAKE_COMMAND} -E copy)
         set(template ${CMAKE_SOURCE_DIR}/template.txt)
-        add_custom_command(OUTPUT a.comp COMMAND ${copy} ${template} a.comp DEPENDS ${template})
         add_custom_command(OUTPUT two.glsl COMMAND ${CMAKE_COMMAND} -E touch two.glsl)
         shaderc_cook(shaders SOURCES a.comp INCLUDE_DIRS ${CMAKE_BINARY_DIR} DEPENDS two.glsl OUTPUT_DIR spv)
+        add_custom_command(OUTPUT a.comp COMMAND ${copy} ${template} a.comp DEPENDS ${template})
+        shaderc_cook(again SOURCES $<$<CONFIG:Debug>:a.comp> INCLUDE_DIRS ${CMAKE_BINARY_DIR} OUTPUT_DIR $<$<CONFIG:Release>:x>)
+        add_dependencies(again shaders)
         add_custom_target(slow COMMAND ${CMAKE_COMMAND} -E sleep 0.2 COMMAND ${copy} ${CMAKE_SOURCE_DIR}/one.txt one.glsl)
         add_dependencies(shaders slow)
-        add_custom_command(OUTPUT later.spv COMMAND ${copy} spv/a.comp.spv later.spv DEPENDS ${CMAKE_BINARY_DIR}/spv/a.comp.spv)
+        add_custom_command(OUTPUT later.spv COMMAND ${copy} spv/a.comp.spv later.spv DEPENDS spv/a.comp.spv)
         add_custom_target(later ALL DEPENDS later.spv))");
     const auto size_in_copy = [&] {
-        EXPECT_TRUE(fails_with(build(), 0, {}));
+        EXPECT_TRUE(fails_with(box.run({"cmake", "--build", "my build", "--target", "later", "again"}), 0, {}));
         return load_stage(box / "my build/later.spv", box / "my build/spv/a.comp.spv.reflection.json")
             ->sidecar.reflection.workgroup_size.value()[0];
     };
@@ -154,6 +156,7 @@ TEST_P(CMakeFunction, FitsIntoTheBuildGraph) {
     EXPECT_EQ(size_in_copy(), 2U);
     box.replace("my project/template.txt", "= X", "= X + 1");
     EXPECT_EQ(size_in_copy(), 3U);
+    EXPECT_THAT(names_in(box, "my build/again.cook", ".spv"), testing::SizeIs(1));
 }
 
 INSTANTIATE_TEST_SUITE_P(Generators, CMakeFunction, testing::Values("Ninja", "Ninja Multi-Config", "Unix Makefiles"),

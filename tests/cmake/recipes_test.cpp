@@ -77,6 +77,10 @@ TEST_F(Recipes, Makefile) {
     use_header_name("a #b $c:d.glsl");
     box.write("Makefile", recipe("build-systems.md", "# Makefile"));
     expect_to_follow_changes({"make"});
+    box.write("lib/size.glsl", "#define SIZE 1\n");
+    ASSERT_EQ(run({"make"}).status, 0);
+    box.remove("build/shaders.d");
+    EXPECT_THAT(run({"make"}).err, HasSubstr("2 skipped"));
 }
 
 TEST_F(Recipes, Ninja) {

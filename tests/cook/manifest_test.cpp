@@ -40,6 +40,9 @@ TEST_F(Manifest, NamesPermutationsAndIndexesThem) {
     EXPECT_EQ(size_in(index->find({{"SIZE", "4"}, {"FOG", "1"}})->file), 4U);
     EXPECT_EQ(index->find({{"SIZE", "2"}})->file, "lit.comp.SIZE-2.spv");
     EXPECT_EQ(index->find({{"SIZE", "3"}}), nullptr);
+    box.remove("out/lit.comp.SIZE-2.spv");
+    EXPECT_TRUE(
+        fails_with(box.tool({"verify", "out/lit.comp.permutations.json"}), 1, {"SIZE-2.spv, which is missing"}));
 
     EXPECT_THAT(modules_for(R"("matrix": {"SIZE": [2, 4]})", {"-DSIZE=8"}), ElementsAre("lit.comp.SIZE-8.spv"));
     EXPECT_THAT(modules_for(R"("defines": {})"), ElementsAre("lit.comp.spv"));

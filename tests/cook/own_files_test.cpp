@@ -18,7 +18,7 @@ protected:
 TEST_F(OwnFiles, NoOptionReplacesWhatSomebodyWrote) {
     box.write("gpu.hpp", "// mine\n");
     box.write("release.json", R"({"programs": {"p": {"stages": []}}})");
-    box.write("Makefile", "a.spv: a.frag\n\tglslc $<\n");
+    box.write("Makefile", "a.spv: a.frag\n");
     box.write("gen_embedded.hpp", "// mine\n");
     box.write("mine.spv", "#define X 1\n");
     fs::create_symlink("gpu.hpp", box / "alias");
@@ -30,7 +30,7 @@ TEST_F(OwnFiles, NoOptionReplacesWhatSomebodyWrote) {
                                    {option + " would overwrite", "choose another name"}));
             EXPECT_EQ(box.tool({"src", "typo", option, file}).status, 2);
         }
-        EXPECT_TRUE(fails_with(box.tool({"link", "out/a.comp.spv", "-o", file}), 2, {"is not a program file"}));
+        EXPECT_TRUE(fails_with(box.tool({"link", "out/a.comp.spv", "-o", file}), 2, {"-o would overwrite"}));
     }
     EXPECT_TRUE(fails_with(box.tool({"src", "--embed=gen.cpp"}), 2, {"gen_embedded.hpp: error: --embed"}));
     EXPECT_TRUE(fails_with(box.tool({"src/a.comp", "-o", "mine.spv"}), 2, {"is not a module"}));
@@ -102,6 +102,16 @@ TEST_F(OwnFiles, ALinkIsWrittenThroughUnlessThatWouldDoHarm) {
         EXPECT_TRUE(fails_with(box.tool({"src", "-o", "out"}), 1, {message}));
         EXPECT_EQ(box.snapshot("."), before);
     }
+}
+
+TEST_F(OwnFiles, EqualOutputsThatWereMadeOneFileAreRefused) {
+    box.write("src/b.comp", compute("1"));
+    box.cook({"src", "-o", "out"});
+    box.remove("out/b.comp.spv");
+    fs::create_symlink("a.comp.spv", box / "out/b.comp.spv");
+    box.write("src/a.comp", compute("2"));
+    EXPECT_TRUE(
+        fails_with(box.tool({"src", "-o", "out"}), 1, {"out/b.comp.spv: error: a link makes this the same file"}));
 }
 
 TEST_F(OwnFiles, WhatLooksLikeAFileDoesNotBecomeAFolder) {
