@@ -27,10 +27,11 @@ target_link_libraries(runtime_tests PRIVATE shaderc_cook_cook)
 
 shaderc_cook_test(tool_tests
   cli/commands_test.cpp cli/options_test.cpp codegen/generated_test.cpp codegen/layout_property_test.cpp
-  compiler/limits_test.cpp compiler/reflection_test.cpp compiler/text_test.cpp cook/cache_test.cpp
+  compiler/lengths_property_test.cpp compiler/limits_test.cpp compiler/modules_test.cpp
+  compiler/reflection_test.cpp compiler/text_test.cpp cook/cache_test.cpp
   cook/check_test.cpp cook/freshness_test.cpp cook/manifest_test.cpp cook/mishaps_test.cpp cook/model_test.cpp
-  cook/own_files_test.cpp cook/pressure_test.cpp cook/programs_test.cpp cook/watch_test.cpp)
-target_link_libraries(tool_tests PRIVATE shaderc_cook_compiler shaderc_cook_test_gpu)
+  cook/linking_test.cpp cook/own_files_test.cpp cook/pressure_test.cpp cook/programs_test.cpp cook/watch_test.cpp)
+target_link_libraries(tool_tests PRIVATE shaderc_cook_compiler shaderc_cook_test_gpu spirv-cross-core)
 
 shaderc_cook_test(integration_tests cmake/benchmark_test.cpp cmake/function_test.cpp cmake/recipes_test.cpp)
 target_compile_definitions(integration_tests PRIVATE SHADERC_COOK_BENCHMARK="$<TARGET_FILE:shaderc-cook-benchmark>")

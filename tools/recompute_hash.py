@@ -46,6 +46,11 @@ def keys(encode: Encoder, names: str, absent: Any = None) -> list[Row]:
     return [(name, encode, absent) for name in names.split()]
 
 
+def added(name: str, encode: Encoder) -> Row:
+    """A key that came with format 2. It is encoded after its name, and only where it is present."""
+    return name, lambda value: text(name) + encode(value) if value else b"", None
+
+
 SHAPE = keys(list_of(u32), "arrayDims", []) + keys(list_of(text), "arraySpec", [])
 
 
@@ -62,7 +67,7 @@ def member(value: Any) -> bytes:
     )(value)
 
 
-BUFFER = record(*keys(text, "name"), *keys(u32, "size"), *keys(list_of(member), "members"))
+BUFFER = record(*keys(text, "name"), *keys(u32, "size"), added("stride", u32), *keys(list_of(member), "members"))
 IMAGE = record(
     *keys(text, "dimension"), *keys(flag, "arrayed multisampled shadow"), *keys(text, "sampledType format", "")
 )
@@ -89,6 +94,7 @@ VARIABLE = record(
     ("interpolation", text, "smooth"),
     ("sampling", text, "center"),
     ("format", text, ""),
+    added("passthrough", flag),
 )
 SPEC_CONSTANT = record(*keys(text, "name"), *keys(u32, "id"), *keys(text, "type"), *keys(constant, "default"))
 STAGE = record(

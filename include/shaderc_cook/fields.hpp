@@ -33,12 +33,19 @@ struct Field {
     bool is_unordered = false;
     bool is_sparse = false;
     bool is_hashed = true;
+    bool is_addition = false;
 
     /// JSON leaves the field out while it has its default value. It is hashed all the same.
-    [[nodiscard]] constexpr Field sparse() const { return {name, member, is_unordered, true, is_hashed}; }
+    [[nodiscard]] constexpr Field sparse() const { return {name, member, is_unordered, true, is_hashed, is_addition}; }
 
     /// The field is stored but is no part of the struct's identity.
-    [[nodiscard]] constexpr Field unhashed() const { return {name, member, is_unordered, is_sparse, false}; }
+    [[nodiscard]] constexpr Field unhashed() const {
+        return {name, member, is_unordered, is_sparse, false, is_addition};
+    }
+
+    /// For a field that joins a struct whose hashes are already stored. While it is zero or empty, JSON and the hash
+    /// both leave it out, so values that do not need it keep their hashes.
+    [[nodiscard]] constexpr Field added() const { return {name, member, is_unordered, true, is_hashed, true}; }
 };
 
 template <class Owner, class Value>

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "shaderc_cook/program.hpp"
+#include "shaderc_cook/sidecar.hpp"
 
 namespace shaderc_cook {
 
@@ -16,8 +17,9 @@ inline constexpr std::uint32_t max_descriptor_sets = 256;
 
 struct LinkInput {
     const Reflection* reflection = nullptr;
-    std::string file{};   ///< Stored in the program.
-    std::string label{};  ///< Names the stage in errors.
+    std::string file{};            ///< Stored in the program.
+    std::string label{};           ///< Names the stage in errors.
+    const Usage* usage = nullptr;  ///< From the same sidecar. Without it, primitives and built-ins go unchecked.
 };
 
 struct LinkOptions {
@@ -25,7 +27,15 @@ struct LinkOptions {
     bool wider_outputs = false;
 };
 
-/// The order of `stages` does not matter. On failure, returns every mismatch found.
+struct LinkReport {
+    std::optional<Program> program{};       ///< Absent if there is an error.
+    std::vector<Diagnostic> diagnostics{};  ///< Errors for what is certainly wrong, and warnings for what may be.
+};
+
+/// Ray tracing stages keep their order, which a shader binding table counts on. For others it does not matter.
+LinkReport link_with_warnings(std::span<const LinkInput> stages, LinkOptions options = {});
+
+/// As above, with the errors alone.
 Result<Program, std::vector<Diagnostic>> link(std::span<const LinkInput> stages, LinkOptions options = {});
 
 /// Changes one binding, chosen by resource or block `name`, or by `set` and `binding`.

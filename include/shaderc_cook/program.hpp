@@ -49,7 +49,7 @@ inline constexpr auto fields<ProgramModule> = field_list(field("stage", &Program
 struct Program {
     std::uint64_t stable_hash = 0;           ///< `stable_hash(*this)`
     std::uint64_t pipeline_layout_hash = 0;  ///< `stable_hash(layout)`
-    std::vector<ProgramModule> modules{};
+    std::vector<ProgramModule> modules{};    ///< By stage, except that ray tracing stages stay as they were listed.
     std::vector<InStages<Resource>> resources{};
     std::vector<InStages<InlineBlock>> push_constants{};
     std::vector<InStages<SpecConstant>> spec_constants{};
@@ -61,7 +61,7 @@ struct Program {
 template <>
 inline constexpr auto fields<Program> = field_list(
     field("stableHash", &Program::stable_hash).unhashed(),
-    field("pipelineLayoutHash", &Program::pipeline_layout_hash).unhashed(), unordered("modules", &Program::modules),
+    field("pipelineLayoutHash", &Program::pipeline_layout_hash).unhashed(), field("modules", &Program::modules),
     unordered("resources", &Program::resources), unordered("pushConstants", &Program::push_constants),
     unordered("specConstants", &Program::spec_constants), embedded(&Program::layout),
     unordered("vertexInputs", &Program::vertex_inputs), unordered("fragmentOutputs", &Program::fragment_outputs));

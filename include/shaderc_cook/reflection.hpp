@@ -1,6 +1,6 @@
 // The interface of one shader stage. docs/sidecar.md describes each field.
 //
-// The field lists below are format version 1: their order is the order of the hash's input.
+// The order of the field lists below is the order of the hash's input. Rows marked `added` came with format 2.
 #pragma once
 
 #include <array>
@@ -114,6 +114,7 @@ struct BufferLayout {
     std::string name{};
     std::uint32_t size = 0;  ///< To the end of the last member. A runtime array counts as empty.
     std::vector<Member> members{};
+    std::uint32_t stride = 0;  ///< Of a pointee: the bytes from `p[i]` to `p[i + 1]`. 0 if nothing steps through it.
 };
 
 inline auto order_key(const BufferLayout& buffer) { return std::tie(buffer.name); }
@@ -121,6 +122,7 @@ inline auto order_key(const BufferLayout& buffer) { return std::tie(buffer.name)
 template <>
 inline constexpr auto fields<BufferLayout> = field_list(field("name", &BufferLayout::name),
                                                         field("size", &BufferLayout::size),
+                                                        field("stride", &BufferLayout::stride).added(),
                                                         unordered("members", &BufferLayout::members));
 
 enum class ImageDimension : std::uint8_t { one_d, two_d, three_d, cube, rect, buffer, subpass };
@@ -208,7 +210,8 @@ struct Variable {
     bool per_primitive = false;
     Interpolation interpolation = Interpolation::smooth;
     Sampling sampling = Sampling::center;
-    std::string format{};  ///< Vertex inputs only: a default `VkFormat` for one column, by its full name.
+    std::string format{};      ///< Vertex inputs only: a default `VkFormat` for one column, by its full name.
+    bool passthrough = false;  ///< A geometry input that also reaches the next stage, as if it were an output.
 };
 
 inline auto order_key(const Variable& variable) {
@@ -221,7 +224,8 @@ inline constexpr auto fields<Variable> = field_list(
     field("type", &Variable::type), field("arrayCount", &Variable::array_count), embedded(&Variable::array),
     field("index", &Variable::index).sparse(), field("patch", &Variable::patch).sparse(),
     field("perPrimitive", &Variable::per_primitive).sparse(), field("interpolation", &Variable::interpolation).sparse(),
-    field("sampling", &Variable::sampling).sparse(), field("format", &Variable::format).sparse());
+    field("sampling", &Variable::sampling).sparse(), field("format", &Variable::format).sparse(),
+    field("passthrough", &Variable::passthrough).added());
 
 /// A value that a JSON number cannot carry safely is text: an integer beyond 2^53, "inf", "-inf", "nan" or "-0".
 using ConstantValue = std::variant<bool, double, std::string>;

@@ -34,6 +34,39 @@ inline constexpr auto fields<UsedResource> = field_list(field("name", &UsedResou
                                                         field("set", &UsedResource::set),
                                                         field("binding", &UsedResource::binding));
 
+/// An input or output block or struct, by the locations of its members.
+struct LocationGroup {
+    std::vector<std::uint32_t> locations{};
+};
+
+template <>
+inline constexpr auto fields<LocationGroup> = field_list(unordered("locations", &LocationGroup::locations));
+
+/// One side of a stage, inputs or outputs, beyond what `Variable` says. Names are SPIR-V's.
+struct StageEdge {
+    std::vector<std::string> built_ins{};  ///< Those of "PrimitiveId" and "DrawIndex" that the code uses.
+    std::vector<std::string>
+        per_vertex{};  ///< The members of `gl_PerVertex`, between two stages before the fragment stage.
+    std::vector<LocationGroup> blocks{};
+};
+
+template <>
+inline constexpr auto fields<StageEdge> = field_list(unordered("builtIns", &StageEdge::built_ins).sparse(),
+                                                     field("perVertex", &StageEdge::per_vertex).sparse(),
+                                                     unordered("blocks", &StageEdge::blocks).sparse());
+
+/// What only linking needs to know. Format 1 did not record it.
+struct Linkage {
+    std::vector<std::string> modes{};  ///< Execution modes that other stages must suit, such as "OutputVertices 3".
+    StageEdge inputs{};
+    StageEdge outputs{};
+};
+
+template <>
+inline constexpr auto fields<Linkage> = field_list(unordered("modes", &Linkage::modes).sparse(),
+                                                   field("inputs", &Linkage::inputs).sparse(),
+                                                   field("outputs", &Linkage::outputs).sparse());
+
 /// Facts that follow the function bodies and the options, and so stay outside `stableHash`.
 struct Usage {
     std::uint64_t hash = 0;  ///< `stable_hash(usage)`
@@ -41,6 +74,7 @@ struct Usage {
     std::vector<std::string> capabilities{};
     std::vector<std::string> extensions{};
     std::vector<UsedResource> resources{};
+    Linkage linkage{};
 };
 
 template <>
@@ -48,7 +82,8 @@ inline constexpr auto fields<Usage> = field_list(field("hash", &Usage::hash).unh
                                                  field("spirvVersion", &Usage::spirv_version),
                                                  unordered("capabilities", &Usage::capabilities),
                                                  unordered("extensions", &Usage::extensions),
-                                                 unordered("resources", &Usage::resources));
+                                                 unordered("resources", &Usage::resources),
+                                                 field("linkage", &Usage::linkage).added());
 
 struct Sidecar {
     std::uint64_t stable_hash = 0;  ///< `stable_hash(reflection)`

@@ -71,10 +71,25 @@ void encode_unordered(Sink& sink, const std::vector<T>& list) {
     encode(sink, sorted);
 }
 
+template <class T>
+bool is_blank(const T& value) {
+    if constexpr (Vector<T>) {
+        return value.empty();
+    } else if constexpr (std::is_scalar_v<T>) {
+        return value == T{};
+    } else {
+        return encoded(value) == encoded(T{});
+    }
+}
+
 template <class Sink, class T>
 void encode_fields(Sink& sink, const T& value) {
     for_each_field<T>([&]<class Row>(const Row& row) {
         if (!row.is_hashed) return;
+        if (row.is_addition) {
+            if (is_blank(value.*row.member)) return;
+            encode(sink, row.name);
+        }
         if constexpr (Vector<typename Row::Value>) {
             if (row.is_unordered) return encode_unordered(sink, value.*row.member);
         }

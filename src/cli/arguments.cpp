@@ -314,6 +314,7 @@ void declare_link(Parser& parser, LinkCommand& command) {
     parser.inputs("STAGE", command.stages, "Cooked modules, each with its sidecar")->required();
     parser.path("-o,--output", "FILE", command.output, "The program file, by custom NAME.program.json")->required();
     parser.choice<TargetEnv>("--target-env", command.target_env, "Default by the modules' SPIR-V version");
+    parser.choice<Warnings>("--warnings", command.warnings, "Also -w, -Werror");
 }
 
 void declare_reflect(Parser& parser, ReflectCommand& command) {
@@ -342,7 +343,8 @@ Invocation parse_command(const ExpandedArguments& expanded) {
     const std::vector<std::string>& arguments = expanded.arguments;
     const std::string name = arguments.empty() ? "" : arguments[0];
     if (name == "link")
-        return parse_subcommand<LinkCommand>(arguments, "Merges cooked stages into a program file.", declare_link);
+        return parse_subcommand<LinkCommand>(respelled(arguments), "Merges cooked stages into a program file.",
+                                             declare_link);
     if (name == "reflect") {
         return parse_subcommand<ReflectCommand>(arguments, "Writes sidecars for SPIR-V that another compiler made.",
                                                 declare_reflect);

@@ -23,6 +23,7 @@ struct LinkCommand {
     std::vector<std::string> stages{};
     std::string output{};
     std::optional<TargetEnv> target_env{};
+    Warnings warnings = Warnings::show;
 };
 
 struct ReflectCommand {

@@ -61,7 +61,9 @@ void add_member_rows(const std::vector<Member>& members, std::uint32_t start, st
 std::string block_table(std::string_view kind, const BufferLayout& block) {
     std::vector<Row> rows{{"offset", "size", "name", "type", ""}};
     add_member_rows(block.members, 0, 0, "", rows);
-    return table(concat(kind, ' ', block.name, ": ", block.size, " bytes"), std::move(rows));
+    return table(concat(kind, ' ', block.name, ": ", block.size, " bytes",
+                        block.stride == 0 ? "" : concat(", stride ", block.stride)),
+                 std::move(rows));
 }
 
 std::string resource_notes(const Resource& resource) {
@@ -90,11 +92,12 @@ std::string resource_tables(const std::vector<Resource>& resources, const Row& l
 std::string variable_table(std::string_view title, const std::vector<Variable>& variables) {
     std::vector<Row> rows{{"location", "component", "name", "type", ""}};
     for (const Variable& v : variables) {
-        rows.push_back({concat(v.location), concat(v.component), v.name, type_text(v),
-                        notes({v.patch ? "patch" : "", v.per_primitive ? "per-primitive" : "",
-                               v.interpolation == Interpolation::smooth ? "" : concat(v.interpolation),
-                               v.sampling == Sampling::center ? "" : concat(v.sampling),
-                               v.index == 0 ? "" : concat("index ", v.index), v.format})});
+        rows.push_back(
+            {concat(v.location), concat(v.component), v.name, type_text(v),
+             notes({v.patch ? "patch" : "", v.per_primitive ? "per-primitive" : "", v.passthrough ? "passthrough" : "",
+                    v.interpolation == Interpolation::smooth ? "" : concat(v.interpolation),
+                    v.sampling == Sampling::center ? "" : concat(v.sampling),
+                    v.index == 0 ? "" : concat("index ", v.index), v.format})});
     }
     return table(title, std::move(rows));
 }

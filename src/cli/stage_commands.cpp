@@ -1,10 +1,11 @@
 // link, reflect and verify: the commands that work on modules that are already there.
+#include <deque>
 #include <set>
 
 #include "cli/commands.hpp"
-#include "cook/derived.hpp"
 #include "cook/foreign_reflector.hpp"
 #include "cook/naming.hpp"
+#include "cook/programs.hpp"
 #include "cook/sources.hpp"
 #include "platform/folders.hpp"
 #include "platform/machine.hpp"
@@ -28,10 +29,14 @@ Result<Sidecar> verified_sidecar(const std::string& path) {
     return std::move(*sidecar);
 }
 
-ExitStatus conclude(const std::vector<Diagnostic>& errors, const std::string& summary, Console& console) {
-    for (const Diagnostic& error : errors) console.diagnose(error);
-    console.summarize(concat(summary, errors.empty() ? "" : ", " + counted(errors.size(), "error")), errors.empty());
-    return errors.empty() ? success : failure;
+ExitStatus conclude(const std::vector<Diagnostic>& diagnostics, const std::string& summary, Console& console) {
+    std::size_t errors = 0;
+    for (const Diagnostic& diagnostic : diagnostics) {
+        console.diagnose(diagnostic);
+        if (diagnostic.severity == Severity::error) ++errors;
+    }
+    console.summarize(concat(summary, errors == 0 ? "" : ", " + counted(errors, "error")), errors == 0);
+    return errors == 0 ? success : failure;
 }
 
 /// What stands between a module's name and the suffix in the sidecar of a further entry point.
@@ -140,14 +145,18 @@ ExitStatus run(const LinkCommand& command, Console& console) {
             enum_from_name<SpirvVersion>("spv" + sidecar->usage.spirv_version).value_or(SpirvVersion::v1_6);
         options.wider_outputs |= command.target_env ? needs_vulkan_1_3(*command.target_env, SpirvVersion::v1_0)
                                                     : needs_vulkan_1_3(TargetEnv::vulkan_1_0, spirv);
-        inputs.push_back({&sidecars.emplace_back(std::move(*sidecar)).reflection,
-                          relative_path(module_path_for(path), folder_of(command.output)), path});
+        const Sidecar& kept = sidecars.emplace_back(std::move(*sidecar));
+        inputs.push_back(
+            {&kept.reflection, relative_path(module_path_for(path), folder_of(command.output)), path, &kept.usage});
     }
-    const auto program = errors.empty() ? link(inputs, options) : errors;
-    if (!program) return conclude(program.error(), "not linked", console);
+    if (!errors.empty()) return conclude(errors, "not linked", console);
+    const auto [program, diagnostics] = link_under_policy(inputs, options, command.warnings);
+    if (!program) return conclude(diagnostics, "not linked", console);
     if (const MaybeError error = write_guarded(output, read, to_json(*program)))
         return conclude({*error}, "not linked", console);
-    for (const Diagnostic& warning : capacity_warnings(*program, command.output)) console.diagnose(warning);
+    for (const Diagnostic& warning : diagnostics) console.diagnose(warning);
+    for (const Diagnostic& warning : capacity_warnings(*program, command.output, command.warnings))
+        console.diagnose(warning);
     return conclude({}, concat("linked ", counted(inputs.size(), "stage"), " into ", command.output), console);
 }
 

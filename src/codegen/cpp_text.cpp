@@ -4,7 +4,9 @@
 
 namespace shaderc_cook {
 
-bool is_reserved_in_cpp(std::string_view name) {
+namespace {
+
+bool is_keyword(std::string_view name) {
     static const std::vector<std::string_view> words = split(
         "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class "
         "compl concept const consteval constexpr constinit const_cast continue contract_assert co_await co_return "
@@ -12,8 +14,33 @@ bool is_reserved_in_cpp(std::string_view name) {
         "friend goto if inline int long mutable namespace new noexcept not not_eq nullptr operator or or_eq private "
         "protected public register reinterpret_cast requires return short signed sizeof static static_assert "
         "static_cast struct switch template this thread_local throw true try typedef typeid typename typeof union "
-        "unsigned using virtual void volatile wchar_t while xor xor_eq std "
-        "errno stdin stdout stderr linux unix i386 near far small interface pascal NULL EOF NAN INFINITY DOMAIN DEBUG "
+        "unsigned using virtual void volatile wchar_t while xor xor_eq _Alignas _Alignof _Atomic _BitInt _Bool "
+        "_Complex _ExtInt _Float16 _Float32 _Float64 _Float128 _Generic _Imaginary _Nonnull _Noreturn _Nullable "
+        "_Pragma _Static_assert _Thread_local",
+        ' ');
+    static const std::set<std::string_view> keywords(words.begin(), words.end());
+    return keywords.contains(name);
+}
+
+/// Comments, string literals and directives have none that a macro could replace.
+std::set<std::string_view> identifiers_in(std::string_view code) {
+    std::set<std::string_view> identifiers;
+    for (std::string_view line : split(code, '\n')) {
+        line = line.substr(0, std::min(line.find_first_of("\"#"), line.find("//")));
+        for (std::size_t start = 0, end = 0; start < line.size(); start = end + 1) {
+            for (end = start; end < line.size() && is_word_character(line[end]);) ++end;
+            if (end > start && !is_digit(line[start])) identifiers.insert(line.substr(start, end - start));
+        }
+    }
+    return identifiers;
+}
+
+}  // namespace
+
+bool is_reserved_in_cpp(std::string_view name) {
+    static const std::vector<std::string_view> words = split(
+        "std errno stdin stdout stderr linux unix i386 near far small interface pascal NULL EOF NAN INFINITY DOMAIN "
+        "DEBUG "
         "NDEBUG TRUE FALSE ERROR OPAQUE TRANSPARENT IN OUT None Always Status Bool",
         ' ');
     static const std::set<std::string_view> reserved(words.begin(), words.end());
@@ -25,12 +52,12 @@ bool is_reserved_in_cpp(std::string_view name) {
         (name.ends_with("_MAX") || name.ends_with("_MIN") || name.ends_with("_WIDTH") || name == "CHAR_BIT") &&
         std::any_of(typed.begin(), typed.end(), [&](std::string_view type) { return name.starts_with(type); });
     const auto starts_macro = [&](std::string_view prefix) { return name.starts_with(prefix) && !name.ends_with('_'); };
-    return reserved.contains(name) || is_limit || starts_macro("M_") || starts_macro("FLT_") || starts_macro("DBL_") ||
-           starts_macro("HUGE_");
+    return is_keyword(name) || reserved.contains(name) || is_limit || starts_macro("M_") || starts_macro("FLT_") ||
+           starts_macro("DBL_") || starts_macro("HUGE_");
 }
 
 std::string cpp_identifier(std::string_view name) {
-    std::string identifier = name.empty() || is_digit(name[0]) ? "n" : "";
+    std::string identifier = name.empty() || is_digit(name[0]) || name.starts_with("__") ? "n" : "";
     for (const char c : name) {
         if (is_word_character(c)) {
             identifier += c;
@@ -58,10 +85,26 @@ std::string cpp_string(std::string_view text) {
     return literal + '"';
 }
 
+std::string shielded_from_macros(std::string_view code) {
+    std::string before;
+    std::string after;
+    for (const std::string_view name : identifiers_in(code)) {
+        if (is_keyword(name) || name == "offsetof" || name == "defined") continue;
+        append(before, "#pragma push_macro(\"", name, "\")\n#undef ", name, '\n');
+        append(after, "#pragma pop_macro(\"", name, "\")\n");
+    }
+    return concat("// Macros that are named like anything below are set aside until its end.\n", before, code, after);
+}
+
 std::string NameScope::take(std::string_view wanted) {
+    std::string name = cpp_identifier(wanted);
+    return name == wanted && taken_.insert(name).second ? name : make_up(name);
+}
+
+std::string NameScope::make_up(std::string_view wanted) {
     const std::string base = cpp_identifier(wanted);
     std::string name = base;
-    for (int number = 2; !taken_.insert(name).second; ++number)
+    for (int number = 2; reserved_.contains(name) || !taken_.insert(name).second; ++number)
         name = concat(base, base.ends_with('_') ? "" : "_", number);
     return name;
 }

@@ -1,6 +1,7 @@
 #include "codegen/header.hpp"
 
 #include "codegen/struct_types.hpp"
+#include "runtime/bindings.hpp"
 #include "runtime/strings.hpp"
 #include "shaderc_cook/program.hpp"
 #include "shaderc_cook/stable_hash.hpp"
@@ -31,6 +32,7 @@ std::string constants(std::string_view group, std::string_view type, const std::
                       ValueOf value_of) {
     std::string text;
     NameScope scope;
+    for (const Element& element : elements) scope.reserve(element.name);
     for (const Element& element : elements) {
         if (!element.name.empty())
             append(text, "inline constexpr ", type, ' ', scope.take(element.name), '{', value_of(element), "};\n");
@@ -46,14 +48,18 @@ std::string aliases(const std::vector<NamedType>& named, const std::string& type
         scope.take(taken);
     }
     std::map<std::string, std::set<std::string>> layouts;
-    for (const NamedType& type : named) layouts[type.glsl_name].insert(type.cpp_name);
+    for (const NamedType& type : named) {
+        layouts[type.glsl_name].insert(type.cpp_name);
+        scope.reserve(type.glsl_name);
+    }
     std::set<std::pair<std::string, std::string>> written;
     std::string text;
     for (const NamedType& type : named) {
         const bool is_clear = layouts[type.glsl_name].size() == 1 || type.glsl_name == type.block;
         const std::string alias = is_clear ? type.glsl_name : concat(type.block, '_', type.glsl_name);
         if (written.emplace(alias, type.cpp_name).second)
-            append(text, "using ", scope.take(alias), " = ", types, type.cpp_name, ";\n");
+            append(text, "using ", is_clear ? scope.take(alias) : scope.make_up(alias), " = ", types, type.cpp_name,
+                   ";\n");
     }
     return text;
 }
@@ -79,8 +85,10 @@ std::string stage_body(const HeaderStage& stage, StructTypes& structs, const std
         if (resource.buffer)
             structs.add_block(*resource.buffer, is_uniform ? BlockKind::uniform : BlockKind::storage, named);
     }
-    for (const InlineBlock& block : reflection.push_constants) structs.add_block(block.buffer, BlockKind::exact, named);
-    for (const InlineBlock& block : reflection.shader_records) structs.add_block(block.buffer, BlockKind::exact, named);
+    for (const InlineBlock& block : reflection.push_constants)
+        structs.add_block(block.buffer, BlockKind::push_constants, named);
+    for (const InlineBlock& block : reflection.shader_records)
+        structs.add_block(block.buffer, BlockKind::shader_record, named);
     for (const BufferLayout& pointee : reflection.pointees) structs.add_block(pointee, BlockKind::storage, named);
 
     constexpr std::string_view number = "::std::uint32_t";
@@ -90,7 +98,10 @@ std::string stage_body(const HeaderStage& stage, StructTypes& structs, const std
                   constants("bindings", types + "Binding", reflection.resources,
                             [](const Resource& r) { return concat(r.set, ", ", r.binding, ", ", r.array_count); }),
                   constants("push_constants", types + "Range", reflection.push_constants,
-                            [](const InlineBlock& block) { return concat(block.offset, ", ", block.size); }),
+                            [](const InlineBlock& block) {
+                                const PushConstantRange range = push_range_of(block);
+                                return concat(range.offset, ", ", range.size);
+                            }),
                   constants("inputs", number, reflection.inputs, location),
                   constants("outputs", number, reflection.outputs, location),
                   constants("spec_ids", number, reflection.spec_constants, [](const SpecConstant& c) { return c.id; }));
@@ -134,13 +145,19 @@ std::string generate_header(std::span<const HeaderStage> stages, std::span<const
     });
 
     std::string text =
-        concat(generated_banner, "#pragma once\n\n#include <array>\n#include <cstddef>\n#include <cstdint>\n");
+        concat(generated_banner, "#pragma once\n\n#include <array>\n#include <cstddef>\n#include <cstdint>\n",
+               options.types.empty() ? "" : "#include <cstring>\n#include <type_traits>\n");
     for (const std::string& header : options.includes)
         append(text, "#include ", header.starts_with('<') ? header : concat('"', header, '"'), '\n');
-    append(text, "\n// NOLINTBEGIN\nnamespace ", name_space, " {\nnamespace types {\n\n", constant_types,
-           structs.definitions(), "\n}  // namespace types\n", stage_text);
-    if (!programs.empty()) append(text, "\nnamespace programs {\n", program_text, "\n}  // namespace programs\n");
-    return concat(text, "\n}  // namespace ", name_space, "\n// NOLINTEND\n");
+    std::string body = concat("\nnamespace ", name_space, " {\nnamespace types {\n\n", constant_types,
+                              structs.definitions(), "\n}  // namespace types\n", stage_text);
+    if (!programs.empty()) append(body, "\nnamespace programs {\n", program_text, "\n}  // namespace programs\n");
+    append(body, "\n}  // namespace ", name_space, "\n\n");
+    // The user's own types come first, since their names may be macros.
+    const std::string mapped = structs.mapped_types();
+    return concat(text, "\n// NOLINTBEGIN\n",
+                  mapped.empty() ? "" : concat("namespace ", name_space, "::types {\n", mapped, "}\n\n"),
+                  shielded_from_macros(body), "// NOLINTEND\n");
 }
 
 }  // namespace shaderc_cook

@@ -32,7 +32,47 @@ struct Clipped {
 struct Float16 {
     ::std::uint16_t bits{};
 };
+
+/// The bits of a bfloat16_t, a floate4m3_t and a floate5m2_t.
+struct BFloat16 {
+    ::std::uint16_t bits{};
+};
+struct FloatE4M3 {
+    ::std::uint8_t bits{};
+};
+struct FloatE5M2 {
+    ::std::uint8_t bits{};
+};
 )";
+
+constexpr std::string_view alignment_helpers = R"(
+/// Holds a T where the GPU's layout does not give it the alignment that it asks for. Assign to it, or convert it back.
+template <class T>
+struct Unaligned {
+    ::std::uint8_t bytes[sizeof(T)]{};
+
+    Unaligned() = default;
+    Unaligned(const T& value) { ::std::memcpy(bytes, static_cast<const void*>(&value), sizeof(T)); }
+    operator T() const {
+        T value{};
+        ::std::memcpy(static_cast<void*>(&value), bytes, sizeof(T));
+        return value;
+    }
+};
+
+template <class T, ::std::size_t Alignment>
+using Fitted = ::std::conditional_t<alignof(T) <= Alignment, T, Unaligned<T>>;
+)";
+
+/// No buffer promises more than this to what is placed in it.
+constexpr std::uint32_t buffer_alignment = 16;
+
+/// The largest power of two that divides all of these.
+std::uint32_t common_alignment(std::initializer_list<std::uint32_t> numbers) {
+    std::uint32_t bits = 0;
+    for (const std::uint32_t number : numbers) bits |= number;
+    return bits & (0 - bits);
+}
 
 /// The std430 alignment that the members would have, or 0 if their offsets show a tighter layout.
 std::uint32_t standard_alignment(const std::vector<Member>& members) {
@@ -79,22 +119,34 @@ StructTypes::StructTypes(const CodegenOptions& options)
     for (const TypeMapping& mapping : options.types) mappings_[mapping.glsl] = mapping.cpp;
 }
 
-std::optional<std::string> StructTypes::mapped(const std::string& glsl, std::uint32_t size) {
+std::optional<StructTypes::CppType> StructTypes::mapped(const std::string& glsl, std::uint32_t size,
+                                                        std::uint32_t alignment) {
     const auto mapping = mappings_.find(glsl);
     if (mapping == mappings_.end()) return std::nullopt;
     // Through an alias, so that a member named like the type cannot hide it.
     const std::string alias = "Mapped_" + glsl;
     mapping_checks_[glsl] = concat("using ", alias, " = ", mapping->second, ";\nstatic_assert(sizeof(", alias,
                                    ") == ", size, ", \"the C++ type for ", glsl, " must take ", size, " bytes\");\n");
-    return prefix_ + alias;
+    return CppType{prefix_ + alias, size, alignment, {}, common_alignment({size})};
+}
+
+StructTypes::CppType StructTypes::fitted(CppType type, std::uint32_t alignment) const {
+    alignment = std::max(alignment, type.alignment);
+    if (type.most_alignment <= alignment) return type;
+    type.name = concat(prefix_, "Fitted<", type.name, ", ", alignment, '>');
+    type.most_alignment = alignment;
+    return type;
 }
 
 StructTypes::CppType StructTypes::value_type(const ValueType& type) {
     CppType cpp{{}, type.column_bytes(), type.scalar_bytes};
-    if (auto name = mapped(spelling_of(type), cpp.size)) {
-        cpp.name = std::move(*name);
-    } else if (type.rows > 1) {
+    if (auto own = mapped(spelling_of(type), cpp.size, cpp.alignment)) return *own;
+    if (type.rows > 1) {
         cpp.name = concat("::std::array<", value_type(type.scalar()).name, ", ", type.rows, '>');
+    } else if (type.kind >= ScalarKind::bfloat) {
+        constexpr auto names = name_list("BFloat16", "FloatE4M3", "FloatE5M2");
+        cpp.name = concat(prefix_,
+                          names.at(static_cast<std::size_t>(type.kind) - static_cast<std::size_t>(ScalarKind::bfloat)));
     } else if (type.kind != ScalarKind::floating) {
         cpp.name =
             concat(type.kind == ScalarKind::signed_integer ? "::std::int" : "::std::uint", 8 * type.scalar_bytes, "_t");
@@ -104,41 +156,52 @@ StructTypes::CppType StructTypes::value_type(const ValueType& type) {
     return cpp;
 }
 
-StructTypes::CppType StructTypes::matrix_type(const ValueType& type, const Member& member) {
+StructTypes::CppType StructTypes::matrix_type(const ValueType& type, const Member& member, std::uint32_t alignment) {
     const std::uint32_t count = member.row_major ? type.rows : type.columns;
-    const CppType line =
-        padded(value_type(type.vector_of(member.row_major ? type.columns : type.rows)), member.matrix_stride);
+    const CppType line = padded(fitted(value_type(type.vector_of(member.row_major ? type.columns : type.rows)),
+                                       common_alignment({alignment, member.matrix_stride})),
+                                member.matrix_stride);
     const std::uint32_t size = count * member.matrix_stride;
     // A user's matrix type has packed columns. So a mat3 whose columns are padded to four fits their mat3x4.
     const ValueType stored{type.kind, type.scalar_bytes, member.matrix_stride / type.scalar_bytes, type.columns};
-    if (auto name = member.row_major ? std::nullopt : mapped(spelling_of(stored), size))
-        return {*name, size, type.scalar_bytes};
-    return {concat("::std::array<", line.name, ", ", count, '>'), size, type.scalar_bytes};
+    if (auto own = member.row_major ? std::nullopt : mapped(spelling_of(stored), size, type.scalar_bytes)) return *own;
+    return {concat("::std::array<", line.name, ", ", count, '>'), size, type.scalar_bytes, {}, line.most_alignment};
 }
 
 StructTypes::CppType StructTypes::padded(CppType type, std::uint32_t stride) const {
     if (type.size >= stride) return type;
-    return {concat(prefix_, "Padded<", type.name, type.extents, ", ", stride, '>'), stride, type.alignment};
+    return {concat(prefix_, "Padded<", type.name, type.extents, ", ", stride, '>'),
+            stride,
+            type.alignment,
+            {},
+            type.most_alignment};
 }
 
 StructTypes::CppType StructTypes::element_type(const Member& member, std::uint32_t room, const Place& place) {
     if (member.type == "pointer")
-        return {mapped("pointer", pointer_bytes).value_or("::std::uint64_t"), pointer_bytes, pointer_bytes};
+        return mapped("pointer", pointer_bytes, pointer_bytes)
+            .value_or(CppType{"::std::uint64_t", pointer_bytes, pointer_bytes});
     if (const auto type = parse_value_type(member.type))
-        return type->columns > 1 ? matrix_type(*type, member) : value_type(*type);
+        return type->columns > 1 ? matrix_type(*type, member, place.alignment) : value_type(*type);
     return define(member.type_name, member.members, struct_size(member, room, place.kind), place);
 }
 
 StructTypes::CppType StructTypes::member_type(const Member& member, std::uint32_t room, std::size_t first_level,
                                               const Place& place) {
-    CppType type = element_type(member, room, place);
+    Place inner = place;
+    for (const std::uint32_t stride : member.array_strides)
+        inner.alignment = common_alignment({inner.alignment, stride});
+    CppType type = fitted(element_type(member, room, inner), inner.alignment);
     for (std::size_t level = member.array.dims.size(); level-- > 0;) {
         const std::uint32_t count = member.array.dims[level];
         const std::uint32_t stride = member.array_strides[level];
         const bool is_clipped = member.size > room && type.size < stride;
         if (is_clipped && count > 1) {
             type = {concat(prefix_, "Clipped<", type.name, type.extents, ", ", stride, ", ", count, '>'),
-                    (count - 1) * stride + type.size, type.alignment};
+                    (count - 1) * stride + type.size,
+                    type.alignment,
+                    {},
+                    type.most_alignment};
             continue;
         }
         if (!is_clipped) type = padded(std::move(type), stride);
@@ -155,6 +218,7 @@ StructTypes::CppType StructTypes::define(const std::string& name, const std::vec
     NameScope scope;
     std::vector<std::string> names;
     names.reserve(members.size());
+    for (const Member& member : members) scope.reserve(member.name);
     for (const Member& member : members) names.push_back(scope.take(member.name));
 
     std::string body;
@@ -163,23 +227,29 @@ StructTypes::CppType StructTypes::define(const std::string& name, const std::vec
     std::uint32_t alignment = 1;
     const auto pad_to = [&](std::uint32_t offset) {
         if (offset > end)
-            append(body, "    ::std::uint8_t ", scope.take(concat("padding", end)), '[', offset - end, "]{};\n");
+            append(body, "    ::std::uint8_t ", scope.make_up(concat("padding", end)), '[', offset - end, "]{};\n");
         end = std::max(end, offset);
     };
+    const std::uint32_t fixed_size =
+        !members.empty() && is_runtime_array(members.back()) ? members.back().offset : size;
+    std::uint32_t most_alignment = 0;
     StableHasher hasher;
     std::string tail;
     for (std::size_t i = 0; i < members.size(); ++i) {
         const Member& member = members[i];
         const std::uint32_t limit = i + 1 < members.size() ? members[i + 1].offset : (size == 0 ? unlimited : size);
-        const CppType type = member_type(member, limit - member.offset, is_runtime_array(member) ? 1 : 0, place);
+        Place inner = place;
+        inner.alignment = common_alignment({buffer_alignment, member.offset, fixed_size});
+        const CppType type = member_type(member, limit - member.offset, is_runtime_array(member) ? 1 : 0, inner);
         hasher.add(type.size);
         pad_to(member.offset);
         if (is_runtime_array(member)) {
-            const std::string element = scope.take(member.name + "_element");
+            const std::string element = scope.make_up(member.name + "_element");
             append(tail, "    using ", element, " = ", type.name, type.extents,
-                   ";\n    static constexpr ::std::size_t ", scope.take(member.name + "_offset"), " = ", member.offset,
-                   ";\n    static constexpr ::std::size_t ", scope.take(member.name + "_stride"), " = ",
-                   member.array_stride, ";\n    static_assert(sizeof(", element, ") == ", member.array_stride, ");\n");
+                   ";\n    static constexpr ::std::size_t ", scope.make_up(member.name + "_offset"), " = ",
+                   member.offset, ";\n    static constexpr ::std::size_t ", scope.make_up(member.name + "_stride"),
+                   " = ", member.array_stride, ";\n    static_assert(sizeof(", element, ") == ", member.array_stride,
+                   ");\n");
             size = member.offset;
             continue;
         }
@@ -188,9 +258,13 @@ StructTypes::CppType StructTypes::define(const std::string& name, const std::vec
         offsets.emplace_back(names[i], member.offset);
         end += type.size;
         alignment = std::max(alignment, type.alignment);
+        most_alignment = std::max(most_alignment, type.most_alignment);
     }
     if (size == 0 && tail.empty()) size = round_up(end, alignment);
     pad_to(size);
+    // Nothing follows a block whose size is free, so an over-aligned member may lengthen it.
+    const bool may_grow = most_alignment != 0 && size % most_alignment != 0;
+    if (may_grow) hasher.add(may_grow);
 
     hash_layout(hasher, members);
     const std::string base = cpp_identifier(name);
@@ -199,25 +273,35 @@ StructTypes::CppType StructTypes::define(const std::string& name, const std::vec
     place.named.push_back({name, place.block.name, cpp_name});
     // The scalar layout lets a struct end short of its alignment, which C++ allows only when packed.
     const bool is_packed = size % alignment != 0;
-    const auto [entry, is_new] =
-        defined_.try_emplace(cpp_name, CppType{prefix_ + cpp_name, size, is_packed ? 1 : alignment});
+    const auto [entry, is_new] = defined_.try_emplace(
+        cpp_name, CppType{prefix_ + cpp_name, size, is_packed ? 1 : alignment, {}, is_packed ? 0 : most_alignment});
     if (!is_new) return entry->second;
     append(structs_, is_packed ? "\n#pragma pack(push, 1)" : "", "\nstruct ", cpp_name, " {\n", body, tail, "};\n",
            is_packed ? "#pragma pack(pop)\n" : "");
     for (const auto& [member, offset] : offsets)
         append(structs_, "static_assert(offsetof(", cpp_name, ", ", member, ") == ", offset, ");\n");
-    if (size != 0) append(structs_, "static_assert(sizeof(", cpp_name, ") == ", size, ");\n");
+    const std::string rounded =
+        concat('(', size, " + alignof(", cpp_name, ") - 1) / alignof(", cpp_name, ") * alignof(", cpp_name, ')');
+    if (size != 0)
+        append(structs_, "static_assert(sizeof(", cpp_name, ") == ", may_grow ? rounded : concat(size), ");\n");
     return entry->second;
 }
 
 void StructTypes::add_block(const BufferLayout& block, BlockKind kind, std::vector<NamedType>& named) {
-    define(block.name, block.members, kind == BlockKind::exact ? block.size : 0, {block, kind, named});
+    std::uint32_t size = block.stride >= block.size ? block.stride : 0;
+    if (kind == BlockKind::push_constants) size = round_up(block.size, 4U);
+    if (kind == BlockKind::shader_record) size = block.size;
+    define(block.name, block.members, size, {block, kind, named});
+}
+
+std::string StructTypes::mapped_types() const {
+    std::string text;
+    for (const auto& [glsl, check] : mapping_checks_) text += check;
+    return text;
 }
 
 std::string StructTypes::definitions() const {
-    std::string text(helper_types);
-    for (const auto& [glsl, check] : mapping_checks_) append(text, '\n', check);
-    return text + structs_;
+    return concat(helper_types, mapping_checks_.empty() ? "" : alignment_helpers, structs_);
 }
 
 }  // namespace shaderc_cook

@@ -15,7 +15,8 @@ namespace shaderc_cook {
 enum class BlockKind : std::uint8_t {
     uniform,
     storage,
-    exact,  ///< Push constants and shader records: `sizeof` must not run past the block.
+    push_constants,  ///< `sizeof` is where the block's range ends, on a multiple of 4.
+    shader_record,   ///< `sizeof` is where the block ends.
 };
 
 /// A struct or block that one stage uses, under its GLSL name.
@@ -33,7 +34,8 @@ public:
     /// Defines the block and the structs in it, and appends their names to `named`, the block's last.
     void add_block(const BufferLayout& block, BlockKind kind, std::vector<NamedType>& named);
 
-    /// The contents of the `types` namespace.
+    /// The contents of the `types` namespace: aliases for the user's types, and all the rest.
+    [[nodiscard]] std::string mapped_types() const;
     [[nodiscard]] std::string definitions() const;
 
 private:
@@ -41,22 +43,25 @@ private:
         std::string name;
         std::uint32_t size;
         std::uint32_t alignment;
-        std::string extents{};  ///< "[3][4]"
+        std::string extents{};             ///< "[3][4]"
+        std::uint32_t most_alignment = 0;  ///< What it may need if the user's types are over-aligned; 0 if it has none.
     };
 
     struct Place {
         const BufferLayout& block;
         BlockKind kind;
         std::vector<NamedType>& named;
+        std::uint32_t alignment = 0;  ///< What the member at hand can count on.
     };
 
     CppType define(const std::string& name, const std::vector<Member>& members, std::uint32_t size, const Place& place);
     CppType member_type(const Member& member, std::uint32_t room, std::size_t first_level, const Place& place);
     CppType element_type(const Member& member, std::uint32_t room, const Place& place);
     CppType value_type(const ValueType& type);
-    CppType matrix_type(const ValueType& type, const Member& member);
+    CppType matrix_type(const ValueType& type, const Member& member, std::uint32_t alignment);
     [[nodiscard]] CppType padded(CppType type, std::uint32_t stride) const;
-    std::optional<std::string> mapped(const std::string& glsl, std::uint32_t size);
+    [[nodiscard]] CppType fitted(CppType type, std::uint32_t alignment) const;
+    std::optional<CppType> mapped(const std::string& glsl, std::uint32_t size, std::uint32_t alignment);
 
     std::string prefix_;  ///< "::shaders::types::"
     std::map<std::string, std::string> mappings_;

@@ -5,17 +5,14 @@
 #include "compiler/spirv_tools.hpp"
 #include "compiler/toolchain.hpp"
 #include "platform/paths.hpp"
+#include "runtime/diagnostics.hpp"
 #include "runtime/strings.hpp"
 #include "shaderc_cook/layout.hpp"
 
 namespace shaderc_cook {
 namespace {
 
-Words shipped_form(Words module, const CompileOptions& options, const OptimizerMemo& memo) {
-    if (options.optimize == Optimization::none) {
-        if (options.validate) validate(module, options);
-        return module;
-    }
+Words optimized(Words module, const CompileOptions& options, const OptimizerMemo& memo) {
     CompileOptions relevant = options;  // The rest has done its work on the module already.
     relevant.defines.clear();
     relevant.include_dirs.clear();
@@ -27,33 +24,27 @@ Words shipped_form(Words module, const CompileOptions& options, const OptimizerM
     return module;
 }
 
-void finish_stage(Words module, const CompileOptions& options, const OptimizerMemo& memo, CompiledStage& stage) {
-    // Before optimizing, which drops names and unused declarations.
-    std::vector<ReflectedEntry> entries = options.reflect ? reflect(module) : std::vector<ReflectedEntry>{};
-    const Words shipped = shipped_form(std::move(module), options, memo);
+void finish_stage(const FrontendResult& frontend, const CompileOptions& options, const OptimizerMemo& memo,
+                  CompiledStage& stage) {
+    const bool is_optimized = options.optimize != Optimization::none;
+    Words smaller;
+    std::exception_ptr invalid;
+    try {
+        if (is_optimized) smaller = optimized(frontend.module, options, memo);
+        if (!is_optimized && options.validate) validate(frontend.module, options);
+    } catch (const ModuleError&) {
+        invalid = std::current_exception();  // Reflection may name the same fault in the author's terms.
+    }
+    const Words& shipped = smaller.empty() ? frontend.module : smaller;
     if (options.reflect) {
-        const Sidecar sidecar = sidecar_for(std::move(entries.at(0)), shipped);
+        const Sidecar sidecar = reflect(frontend.module, *frontend.steps, shipped);
         stage.sidecar = to_json(sidecar);
         stage.stable_hash = sidecar.stable_hash;
         stage.layout_hash = layout_hash(sidecar.reflection);
+        stage.usage_hash = sidecar.usage.hash;
     }
+    if (invalid) std::rethrow_exception(invalid);
     stage.module = bytes_of(shipped);
-}
-
-bool has_error(const std::vector<Diagnostic>& diagnostics) {
-    return std::any_of(diagnostics.begin(), diagnostics.end(),
-                       [](const Diagnostic& d) { return d.severity == Severity::error; });
-}
-
-void apply_warning_policy(std::vector<Diagnostic>& diagnostics, Warnings policy) {
-    if (policy == Warnings::ignore) {
-        std::erase_if(diagnostics, [](const Diagnostic& d) { return d.severity == Severity::warning; });
-    } else if (policy == Warnings::error) {
-        for (Diagnostic& diagnostic : diagnostics) {
-            if (std::exchange(diagnostic.severity, Severity::error) == Severity::warning)
-                diagnostic.message += " [-Werror]";
-        }
-    }
 }
 
 }  // namespace
@@ -76,18 +67,17 @@ CompiledStage compile_stage(const StageRequest& request, SourceCache& sources, c
     std::vector<Diagnostic> diagnostics;
     try {
         FrontendResult frontend = glsl_to_spirv(files);
-        diagnostics = std::move(frontend.diagnostics);
-        apply_warning_policy(diagnostics, request.options.warnings);
+        diagnostics = under_policy(std::move(frontend.diagnostics), request.options.warnings);
         if (!has_error(diagnostics)) {
             if (frontend.module.empty()) throw ModuleError("glslang failed without giving a reason");
-            finish_stage(std::move(frontend.module), request.options, memo, stage);
+            finish_stage(frontend, request.options, memo, stage);
         }
     } catch (const std::exception& error) {
         diagnostics.push_back({.message = error.what()});
     }
     stage.probes = files.probes();
     stage.contents = files.contents();
-    for (Diagnostic& diagnostic : diagnostics) stage.diagnostics.push_back(files.locate(std::move(diagnostic)));
+    stage.diagnostics = files.locate(std::move(diagnostics));
     return stage;
 }
 

@@ -39,7 +39,8 @@ std::string path_of(const Probe& probe, const StageRequest& request);
 StageRequest portable(StageRequest request);
 
 struct StageDiagnostic {
-    std::uint32_t root = 0;  ///< What `diagnostic.file` counts from, as in Probe.
+    /// What `diagnostic.file` counts from, as in Probe. Absent for a name that a `#line` directive gave.
+    std::optional<std::uint32_t> root{};
     Diagnostic diagnostic{};
 };
 
@@ -55,17 +56,16 @@ struct CompiledStage {
     std::string sidecar{};        ///< Empty without reflection.
     std::uint64_t stable_hash = 0;
     std::uint64_t layout_hash = 0;
+    std::uint64_t usage_hash = 0;
     std::vector<StageDiagnostic> diagnostics{};
 };
 
 template <>
-inline constexpr auto fields<CompiledStage> = field_list(field("probes", &CompiledStage::probes),
-                                                         field("contents", &CompiledStage::contents),
-                                                         field("module", &CompiledStage::module),
-                                                         field("sidecar", &CompiledStage::sidecar),
-                                                         field("stableHash", &CompiledStage::stable_hash),
-                                                         field("layoutHash", &CompiledStage::layout_hash),
-                                                         field("diagnostics", &CompiledStage::diagnostics));
+inline constexpr auto fields<CompiledStage> =
+    field_list(field("probes", &CompiledStage::probes), field("contents", &CompiledStage::contents),
+               field("module", &CompiledStage::module), field("sidecar", &CompiledStage::sidecar),
+               field("stableHash", &CompiledStage::stable_hash), field("layoutHash", &CompiledStage::layout_hash),
+               field("usageHash", &CompiledStage::usage_hash), field("diagnostics", &CompiledStage::diagnostics));
 
 /// Where optimized and validated modules are kept, keyed on the unoptimized one. Many edits leave that unchanged.
 struct OptimizerMemo {

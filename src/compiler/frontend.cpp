@@ -4,6 +4,8 @@
 #include <glslang/SPIRV/GlslangToSpv.h>
 
 #include "compiler/info_log.hpp"
+#include "compiler/line_directives.hpp"
+#include "compiler/repairs.hpp"
 #include "compiler/shield.hpp"
 #include "compiler/toolchain.hpp"
 #include "runtime/strings.hpp"
@@ -60,31 +62,38 @@ private:
     glslang::TShader shader_;
 };
 
-/// The argument of the first `#pragma shader_stage(...)` in force. It costs a preprocessing pass.
-std::optional<std::string> stage_pragma(ProbedFiles& files) {
+/// The stage that the `#pragma shader_stage` directives in force agree on, if there are any. It costs a preprocessing
+/// pass.
+Result<std::optional<Stage>> stage_by_pragma(ProbedFiles& files) {
     const ProbedFiles::File& file = files.stage_file();
-    if (file.source->text.find("shader_stage") == std::string::npos) return std::nullopt;
     const CompileOptions& options = files.request().options;
     ConfiguredShader shader(Stage::vertex, file.source->text, file.name, options);
     Includer includer(files, *shader);
     std::string text;
     shader->preprocess(GetDefaultResources(), default_glsl_version, ENoProfile, false, false, messages_for(options),
                        &text, includer);
-    constexpr std::string_view pragma = "#pragma shader_stage(";
-    const std::size_t start = text.find(pragma);
-    if (start == std::string::npos) return std::nullopt;
-    return text.substr(start + pragma.size(), text.find(')', start) - start - pragma.size());
-}
-
-Result<Stage> choose_stage(ProbedFiles& files) {
-    if (const auto forced = files.request().options.stage) return *forced;
-    if (const auto name = stage_pragma(files)) {
-        if (const auto stage = parse_stage(*name)) return *stage;
-        return Diagnostic{.message = concat("#pragma shader_stage names an unknown stage: '", *name, '\'')};
+    const std::vector<Renumbering> renumberings = renumberings_in(text);
+    auto in_force = renumberings.begin();
+    std::optional<Stage> agreed;
+    std::uint32_t number = 0;
+    for (std::string_view line : split(text, '\n')) {
+        ++number;
+        while (in_force + 1 != renumberings.end() && in_force[1].first_line <= number) ++in_force;
+        constexpr std::string_view pragma = "#pragma shader_stage(";
+        line = trimmed(line);
+        if (!line.starts_with(pragma)) continue;
+        const std::string_view name = line.substr(pragma.size(), line.find(')') - pragma.size());
+        const auto stage = parse_stage(name);
+        if (stage && agreed.value_or(*stage) == *stage) {
+            agreed = stage;
+            continue;
+        }
+        return Diagnostic{
+            std::string(in_force->name), in_force->first_number.value_or(1) + number - in_force->first_line,
+            stage ? concat("'shader_stage' : this pragma says ", *stage, ", but an earlier one says ", *agreed)
+                  : concat("'shader_stage' : the pragma names an unknown stage: '", name, '\'')};
     }
-    if (const auto stage = stage_of_file(files.stage_file().probe.path)) return *stage;
-    return Diagnostic{.message = concat("cannot tell the stage: end the name in .", join(stage_extensions, " ."),
-                                        ", or give -fshader-stage")};
+    return agreed;
 }
 
 /// What glslang would report in misleading words, or not at all.
@@ -122,26 +131,77 @@ void generate(const glslang::TIntermediate& tree, DebugInfo debug, FrontendResul
     if (!result.module.empty()) unshield(result.module);
 }
 
-}  // namespace
-
-FrontendResult glsl_to_spirv(ProbedFiles& files) {
+/// With `appended`, that text follows the source, and its functions are kept although nothing calls them.
+FrontendResult compile_as(Stage stage, ProbedFiles& files, const CompileOptions& options,
+                          std::string_view appended = {}) {
     const ProbedFiles::File& file = files.stage_file();
-    const CompileOptions& options = files.request().options;
-    if (MaybeError error = check_before_parsing(*file.source, options)) return {{}, {*error}};
-    const auto stage = choose_stage(files);
-    if (!stage) return {{}, {stage.error()}};
-
+    const std::string longer = appended.empty() ? "" : concat(file.source->text, appended);
     // glslang's memory pool is the thread's current one, so these steps run back to back, and the program dies first.
-    ConfiguredShader shader(*stage, file.source->text, file.name, options);
+    ConfiguredShader shader(stage, appended.empty() ? file.source->text : longer, file.name, options);
     Includer includer(files, *shader);
     const bool is_parsed =
         shader->parse(GetDefaultResources(), default_glsl_version, false, messages_for(options), includer);
     glslang::TProgram program;
     program.addShader(&*shader);
-    const bool is_linked = is_parsed && program.link(EShMsgDefault) && program.mapIO();
+    const bool is_linked =
+        is_parsed && program.link(appended.empty() ? EShMsgDefault : EShMsgKeepUncalled) && program.mapIO();
     FrontendResult result{{}, parse_info_log(concat(shader->getInfoLog(), program.getInfoLog()), includer.failure())};
-    if (is_linked) generate(*program.getIntermediate(language_of(*stage)), options.debug, result);
+    if (is_linked) generate(*program.getIntermediate(language_of(stage)), options.debug, result);
+    if (stage == Stage::task && !result.module.empty()) result.module = with_task_payload_sent(result.module);
     return result;
+}
+
+/// The option beats the pragma, which beats the name. Few files have the pragma, so the name is tried first.
+std::pair<Stage, FrontendResult> compile_as_its_stage(ProbedFiles& files) {
+    const CompileOptions& options = files.request().options;
+    if (options.stage) return {*options.stage, compile_as(*options.stage, files, options)};
+    const std::optional<Stage> by_name = stage_of_file(files.stage_file().probe.path);
+    std::optional<FrontendResult> attempt;
+    if (by_name && !files.any_mentions("shader_stage")) {
+        attempt = compile_as(*by_name, files, options);
+        // A parse as the wrong stage may stop before it reaches the header that has the pragma.
+        const bool has_read_all = !attempt->module.empty() || !files.any_mentions("include");
+        if (has_read_all && !files.any_mentions("shader_stage")) return {*by_name, std::move(*attempt)};
+    }
+    const auto by_pragma = stage_by_pragma(files);
+    if (!by_pragma) return {{}, {{}, {by_pragma.error()}}};
+    const std::optional<Stage> stage = *by_pragma ? *by_pragma : by_name;
+    if (!stage) {
+        return {{},
+                {{},
+                 {{.message = concat("cannot tell the stage: end the name in .", join(stage_extensions, " ."),
+                                     ", or give -fshader-stage")}}}};
+    }
+    return {*stage, attempt && stage == by_name ? std::move(*attempt) : compile_as(*stage, files, options)};
+}
+
+/// Only glslang knows a reference's alignment, so it is asked to compile a plain step through each one that moves.
+PointerSteps pointer_steps_of(const Words& module, Stage stage, ProbedFiles& files) {
+    constexpr std::string_view function = "shaderc_cook_step";
+    PointerSteps steps(module);
+    CompileOptions options = files.request().options;
+    options.debug = DebugInfo::none;
+    std::string text = "\n\n#extension GL_EXT_buffer_reference2 : enable\n";
+    const std::set<std::string> pointees = steps.moved();
+    if (pointees.empty()) return steps;
+    for (const std::string& pointee : pointees) {
+        append(text, "#undef ", pointee, "\nvoid ", function, '(', pointee, ' ', function, "_p, int ", function,
+               "_i) { ", function, "_p += ", function, "_i; }\n");
+    }
+    const FrontendResult probe = compile_as(stage, files, options, text);
+    if (probe.module.empty()) throw ModuleError("cannot work out how far the buffer references step");
+    steps.settle_from(PointerSteps(probe.module, function));
+    return steps;
+}
+
+}  // namespace
+
+FrontendResult glsl_to_spirv(ProbedFiles& files) {
+    const CompileOptions& options = files.request().options;
+    if (MaybeError error = check_before_parsing(*files.stage_file().source, options)) return {{}, {*error}};
+    auto [stage, result] = compile_as_its_stage(files);
+    if (!result.module.empty() && options.reflect) result.steps = pointer_steps_of(result.module, stage, files);
+    return std::move(result);
 }
 
 void warm_up_compiler(const std::string& version) {

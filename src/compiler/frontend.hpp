@@ -4,13 +4,14 @@
 #include <vector>
 
 #include "compiler/includer.hpp"
-#include "compiler/instructions.hpp"
+#include "compiler/pointer_steps.hpp"
 
 namespace shaderc_cook {
 
 struct FrontendResult {
     Words module{};                         ///< Empty after an error.
     std::vector<Diagnostic> diagnostics{};  ///< For `ProbedFiles::locate`.
+    std::optional<PointerSteps> steps{};    ///< Present with the module, if it is to be reflected.
 };
 
 FrontendResult glsl_to_spirv(ProbedFiles& files);

@@ -1,6 +1,7 @@
 #include "compiler/includer.hpp"
 
 #include "compiler/info_log.hpp"
+#include "compiler/line_directives.hpp"
 #include "compiler/shield.hpp"
 #include "platform/paths.hpp"
 #include "runtime/strings.hpp"
@@ -19,6 +20,13 @@ std::string header_path(std::string_view folder, std::string name) {
         if (!step.empty() && step != ".") path = join_path(path, step);
     }
     return path;
+}
+
+/// glslang's messages start with the token at fault, in quotes. After `#line`, only that tells the right line.
+bool holds_quoted_token(std::string_view line, std::string_view message) {
+    if (!message.starts_with('\'')) return false;
+    const std::string_view token = message.substr(1, message.find('\'', 1) - 1);
+    return !token.empty() && line.find(token) != std::string_view::npos;
 }
 
 IncludeResult* nothing_to_include() { return new IncludeResult("skipped", "", 0, nullptr); }
@@ -57,16 +65,44 @@ Digest ProbedFiles::contents() const {
     return digest_of_files(states);
 }
 
-StageDiagnostic ProbedFiles::locate(Diagnostic diagnostic) const {
-    if (diagnostic.file.empty()) diagnostic.file = stage_file().name;
+bool ProbedFiles::any_mentions(std::string_view word) const {
+    return std::any_of(in_order_.begin(), in_order_.end(),
+                       [&](const File* file) { return file->source->text.find(word) != std::string::npos; });
+}
+
+std::vector<StageDiagnostic> ProbedFiles::locate(std::vector<Diagnostic> diagnostics) const {
+    if (diagnostics.empty()) return {};
+    // Every stretch of lines that glslang may know by each name.
+    std::multimap<std::string_view, std::pair<const File*, Renumbering>> stretches;
     for (const File* file : in_order_) {
-        if (file->name != diagnostic.file) continue;
-        diagnostic.file = file->probe.path;
-        diagnostic.excerpt = unshield(excerpt_of(file->source->text, diagnostic.line));
-        return {file->probe.root, std::move(diagnostic)};
+        for (const Renumbering& stretch : renumberings_in(file->source->text))
+            stretches.emplace(stretch.name.empty() ? file->name : stretch.name, std::pair(file, stretch));
     }
-    diagnostic.file = unshield(diagnostic.file);  // Named by a `#line` directive.
-    return {0, std::move(diagnostic)};
+    const bool is_renumbered = stretches.size() > in_order_.size();
+
+    std::vector<StageDiagnostic> located;
+    for (Diagnostic& diagnostic : diagnostics) {
+        if (diagnostic.file.empty()) diagnostic.file = stage_file().name;
+        const bool is_number = diagnostic.file.find_first_not_of("0123456789") == std::string::npos;
+        const File* blamed = nullptr;
+        std::set<std::pair<const File*, std::string>> suspects;
+        const auto [first, last] = stretches.equal_range(diagnostic.file);
+        for (auto named = first; named != last; ++named) {
+            const auto& [file, stretch] = named->second;
+            if (named->first == file->name || (is_number && blamed == nullptr)) blamed = file;
+            if (!stretch.first_number || diagnostic.line < *stretch.first_number) continue;
+            const std::string line =
+                unshield(excerpt_of(file->source->text, diagnostic.line - *stretch.first_number + stretch.first_line));
+            if (!is_renumbered || holds_quoted_token(line, diagnostic.message)) suspects.emplace(file, line);
+        }
+        if (suspects.size() == 1) diagnostic.excerpt = suspects.begin()->second;
+        if (suspects.size() == 1 && is_number) blamed = suspects.begin()->first;
+        if (blamed == nullptr && diagnostic.file == "0") blamed = &stage_file();
+        diagnostic.file = blamed != nullptr ? blamed->probe.path : unshield(diagnostic.file);
+        located.push_back(
+            {blamed != nullptr ? std::optional(blamed->probe.root) : std::nullopt, std::move(diagnostic)});
+    }
+    return located;
 }
 
 IncludeResult* Includer::includeLocal(const char* name, const char* /*includer*/, std::size_t /*depth*/) {

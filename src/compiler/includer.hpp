@@ -29,8 +29,11 @@ public:
     [[nodiscard]] std::vector<Probe> probes() const;
     [[nodiscard]] Digest contents() const;
 
-    /// Gives a diagnostic that has glslang's name for a file its lasting name, and the text of its line.
-    [[nodiscard]] StageDiagnostic locate(Diagnostic diagnostic) const;
+    [[nodiscard]] bool any_mentions(std::string_view word) const;
+
+    /// Gives each diagnostic that has glslang's name for a file its lasting name and, where that is certain, the text
+    /// of its line. A source string's number from `#line` stands for the file that has the directive.
+    [[nodiscard]] std::vector<StageDiagnostic> locate(std::vector<Diagnostic> diagnostics) const;
 
 private:
     const StageRequest& request_;

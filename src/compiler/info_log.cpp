@@ -20,21 +20,23 @@ bool take_prefix(std::string_view& text, std::string_view prefix) {
     return found;
 }
 
-/// Takes "name:line: " from the front of `text`. A name that is a number is a string index, not a file.
+/// Takes "name:line: " from the front of `text`. A name from `#line` may hold colons, or be a source string's number.
 void take_location(std::string_view& text, Diagnostic& diagnostic) {
-    const std::size_t colon = text.find(':');
-    if (colon == std::string_view::npos) return;
-    std::uint32_t line = 0;
-    const auto [end, error] = std::from_chars(text.data() + colon + 1, text.data() + text.size(), line);
-    const std::string_view rest = text.substr(static_cast<std::size_t>(end - text.data()));
-    if (error != std::errc{} || !rest.starts_with(':')) return;
-    const std::string_view name = text.substr(0, colon);
-    const bool is_index = name.find_first_not_of("-0123456789") == std::string_view::npos;
-    const bool is_preamble = is_index && name.starts_with('-');
-    if (!is_index) diagnostic.file = name;
-    if (is_preamble) diagnostic.message = "in a define given as an option: ";
-    diagnostic.line = is_preamble ? 0 : line;
-    text = trimmed(rest.substr(1));
+    for (std::size_t colon = text.find(':'); colon != std::string_view::npos; colon = text.find(':', colon + 1)) {
+        std::uint32_t line = 0;
+        const auto [end, error] = std::from_chars(text.data() + colon + 1, text.data() + text.size(), line);
+        const std::string_view rest = text.substr(static_cast<std::size_t>(end - text.data()));
+        if (error != std::errc{} || (rest != ":" && !rest.starts_with(": "))) continue;
+        const std::string_view name = text.substr(0, colon);
+        if (name.starts_with('-') && name.find_first_not_of("0123456789", 1) == std::string_view::npos) {
+            diagnostic.message = "in a define given as an option: ";
+        } else {
+            diagnostic.file = name;
+            diagnostic.line = line;
+        }
+        text = trimmed(rest.substr(1));
+        return;
+    }
 }
 
 std::string reworded(std::string_view text) {

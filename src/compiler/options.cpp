@@ -25,6 +25,17 @@ void CompileOptions::define(const std::string& name, const std::optional<std::st
     if (value) defines.insert(place, {name, *value});
 }
 
+std::vector<Diagnostic> under_policy(std::vector<Diagnostic> diagnostics, Warnings policy) {
+    if (policy == Warnings::ignore)
+        std::erase_if(diagnostics, [](const Diagnostic& d) { return d.severity == Severity::warning; });
+    for (Diagnostic& diagnostic : diagnostics) {
+        if (policy != Warnings::error || diagnostic.severity != Severity::warning) continue;
+        diagnostic.severity = Severity::error;
+        diagnostic.message += " [-Werror]";
+    }
+    return diagnostics;
+}
+
 std::string define_problem(std::string_view name, std::string_view value) {
     constexpr std::string_view line_breaks("\n\r\0", 3);
     const std::string_view macro = name.substr(0, name.find('('));
@@ -42,7 +53,8 @@ std::string define_problem(std::string_view name, std::string_view value) {
 }
 
 std::optional<Stage> parse_stage(std::string_view name) {
-    constexpr std::array<std::pair<std::string_view, Stage>, 4> glslc_names{{{"tesscontrol", Stage::tess_control},
+    constexpr std::array<std::pair<std::string_view, Stage>, 5> glslc_names{{{"tesscontrol", Stage::tess_control},
+                                                                             {"intersect", Stage::intersection},
                                                                              {"tesseval", Stage::tess_evaluation},
                                                                              {"anyhit", Stage::any_hit},
                                                                              {"closest", Stage::closest_hit}}};

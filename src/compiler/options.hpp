@@ -57,6 +57,9 @@ inline constexpr auto fields<CompileOptions> =
                field("validate", &CompileOptions::validate), field("reflect", &CompileOptions::reflect),
                field("defines", &CompileOptions::defines), field("includeDirs", &CompileOptions::include_dirs));
 
+/// Without the warnings, or with them as errors, if the policy says so.
+std::vector<Diagnostic> under_policy(std::vector<Diagnostic> diagnostics, Warnings policy);
+
 /// Whether a stage that was cooked so can only run on Vulkan 1.3 or later. Its pipeline then has 1.3's rules.
 inline bool needs_vulkan_1_3(TargetEnv target, SpirvVersion spirv) {
     return target >= TargetEnv::vulkan_1_3 || spirv >= SpirvVersion::v1_6;

@@ -9,8 +9,9 @@
 #include <spirv_cross.hpp>
 
 #include "compiler/instructions.hpp"
+#include "compiler/pointer_steps.hpp"
 #include "runtime/value_type.hpp"
-#include "shaderc_cook/reflection.hpp"
+#include "shaderc_cook/sidecar.hpp"
 
 namespace shaderc_cook {
 
@@ -23,7 +24,7 @@ inline constexpr std::size_t max_reflected_members = 250'000;
 /// Opens the parts of SPIRV-Cross that it keeps for its own back ends.
 class ParsedModule : public spirv_cross::Compiler {
 public:
-    /// `module` must outlive this.
+    /// `module` must outlive this. Refuses, by name, what a sidecar cannot describe and SPIRV-Cross might pass over.
     explicit ParsedModule(const Words& module);
 
     using Compiler::get;
@@ -44,10 +45,22 @@ public:
         return !type.array.empty() && type.array.size() > get_type(type.parent_type).array.size();
     }
 
+    /// Throws unless it is a number, vector or matrix that GLSL can spell.
+    [[nodiscard]] ValueType value_type_of(const spirv_cross::SPIRType& type) const;
+
+    /// The components that a constant `OpVectorShuffle` chooses.
+    [[nodiscard]] std::span<const std::uint32_t> shuffle_of(SpirvId id) const { return shuffles_.at(id); }
+
+    [[nodiscard]] const Words& words() const { return words_; }
+
     static std::string checked_name(std::string_view name);
 
 private:
+    const Words& words_;
     std::unordered_map<SpirvId, std::string_view> names_;
+    std::unordered_map<SpirvId, std::span<const std::uint32_t>> shuffles_;
+    std::unordered_map<SpirvId, ScalarKind>
+        float_encodings_;  ///< Of the scalar, vector and matrix types that have one.
 };
 
 /// An integer that specialization constants may set.
@@ -56,7 +69,8 @@ struct SpecValue {
     std::string expression{};  ///< Empty if it is fixed.
 };
 
-SpecValue evaluate(const ParsedModule& module, SpirvId id);
+/// A scalar constant, or one component of a vector. Refuses a value past 32 bits.
+SpecValue evaluate(const ParsedModule& module, SpirvId id, std::optional<std::uint32_t> component = {});
 void reflect_constants(const ParsedModule& module, Reflection& reflection);
 
 /// An array type taken apart. A non-array has no levels and is its own element.
@@ -68,15 +82,19 @@ struct ArrayLevels {
 };
 
 ArrayLevels array_levels(const ParsedModule& module, SpirvId type);
-ValueType value_type_of(const spirv_cross::SPIRType& type);
 
-/// Appends the variable, member by member, unless it is a built-in.
-void reflect_variable(const ParsedModule& module, const spirv_cross::SPIRVariable& variable, Reflection& reflection);
+/// Appends the variable, member by member, unless it is a built-in. Returns the locations that it takes if it is a
+/// block or struct.
+LocationGroup reflect_variable(const ParsedModule& module, const spirv_cross::SPIRVariable& variable,
+                               Reflection& reflection);
+
+/// For the module's current entry point, without its blocks. A built-in that `shipped` has lost is not used.
+Linkage reflect_linkage(ParsedModule& module, const Words& shipped, Stage stage);
 
 /// Reads blocks, and collects the pointees that they lead to.
 class LayoutReader {
 public:
-    explicit LayoutReader(const ParsedModule& module) : module_(module) {}
+    LayoutReader(const ParsedModule& module, const PointerSteps& steps) : module_(module), steps_(steps) {}
 
     /// Each member's `access` is its own. Refuses members that overlap.
     BufferLayout block(SpirvId type);
@@ -92,11 +110,15 @@ private:
 
     std::vector<Member> members(SpirvId type, Placement placement, const std::string& path, std::size_t depth);
     void describe(Member& member, SpirvId type, Placement placement, const std::string& path, std::size_t depth);
-    std::string pointee_name(SpirvId type);
+    std::string pointee_name(SpirvId pointer);
 
     const ParsedModule& module_;
-    std::map<SpirvId, std::string> pointee_names_;
-    std::vector<SpirvId> pointee_queue_;
+    const PointerSteps& steps_;
+
+    /// One type can be pointed to with several strides.
+    using Pointee = std::pair<SpirvId, std::uint32_t>;
+    std::map<Pointee, std::string> pointee_names_;
+    std::vector<Pointee> pointee_queue_;
     std::size_t member_count_ = 0;
 };
 

@@ -89,7 +89,7 @@ Image image_of(const ParsedModule& module, const SPIRType& type) {
             image.arrayed,
             image.ms,
             image.depth && type.basetype == SPIRType::SampledImage,
-            spelling_of(value_type_of(module.get_type(image.type))),
+            spelling_of(module.value_type_of(module.get_type(image.type))),
             std::string(formats.at(image.format))};
 }
 
@@ -158,51 +158,15 @@ InlineBlock inline_block_of(const ParsedModule& module, const SPIRVariable& vari
     return {name.empty() ? buffer.name : name, offset, buffer.size - offset, std::move(buffer)};
 }
 
-ReflectedEntry reflect_entry(const ParsedModule& module, bool is_only_entry) {
-    const spirv_cross::SPIREntryPoint& entry_point = module.get_entry_point();
-    ReflectedEntry entry{{stage_of(entry_point.model), ParsedModule::checked_name(entry_point.orig_name)}};
-    Reflection& reflection = entry.reflection;
-    const std::set<SpirvId> listed(entry_point.interface_variables.begin(), entry_point.interface_variables.end());
-    const auto active = module.get_active_interface_variables();
-    LayoutReader layouts(module);
-
-    module.parsed().for_each_typed_id<SPIRVariable>([&](SpirvId id, const SPIRVariable& variable) {
-        const spv::StorageClass storage = variable.storage;
-        if (storage == spv::StorageClassFunction) return;
-        const bool is_varying = storage == spv::StorageClassInput || storage == spv::StorageClassOutput;
-        // Before SPIR-V 1.4 an entry point lists only its inputs and outputs, so the code has to tell the rest.
-        const bool belongs = listed.contains(id) || (!is_varying && (is_only_entry || active.contains(id)));
-        if (!belongs) return;
-        if (const auto kind = payload_kind(module, variable)) {
-            const SpirvId type = module.get_type(variable.basetype).parent_type;
-            reflection.payloads.push_back({*kind, layouts.packed_value(type, module.name_of_id(id))});
-        } else if (is_varying) {
-            reflect_variable(module, variable, reflection);
-        } else if (storage == spv::StorageClassPushConstant) {
-            reflection.push_constants.push_back(inline_block_of(module, variable, layouts));
-        } else if (storage == spv::StorageClassShaderRecordBufferKHR) {
-            reflection.shader_records.push_back(inline_block_of(module, variable, layouts));
-        } else if (storage == spv::StorageClassUniform || storage == spv::StorageClassUniformConstant ||
-                   storage == spv::StorageClassStorageBuffer || storage == spv::StorageClassAtomicCounter) {
-            const Resource& resource = reflection.resources.emplace_back(resource_of(module, variable, layouts));
-            if (active.contains(id)) entry.used.push_back({resource.name, resource.set, resource.binding});
-        }
-    });
-    reflect_constants(module, reflection);
-    reflection.pointees = layouts.pointees();
-    return entry;
-}
-
-/// What a module asks of the device and of the pipeline.
+/// What the module that ships asks of the device and of the pipeline.
 struct Requirements {
     Usage usage{};
-    std::set<std::pair<std::uint32_t, std::uint32_t>> bindings{};
+    std::set<SpirvId> bound_variables{};  ///< The optimizer keeps their ids.
     std::set<std::uint32_t> spec_ids{};
 };
 
 Requirements requirements_of(const Words& module) {
     Requirements needs{{.spirv_version = concat(module[1] >> 16 & 0xFF, '.', module[1] >> 8 & 0xFF)}};
-    std::map<SpirvId, std::pair<std::uint32_t, std::uint32_t>> slots;
     for_each_instruction(module, [&](const Instruction& instruction) {
         const auto words = instruction.words;
         if (instruction.opcode == spv::OpCapability && words.size() == 2) {
@@ -210,66 +174,127 @@ Requirements requirements_of(const Words& module) {
         } else if (instruction.opcode == spv::OpExtension) {
             add_unique(needs.usage.extensions, ParsedModule::checked_name(instruction.string_at(1)));
         } else if (instruction.opcode == spv::OpDecorate && words.size() == 4) {
-            if (words[2] == spv::DecorationDescriptorSet) slots[words[1]].first = words[3];
-            if (words[2] == spv::DecorationBinding) slots[words[1]].second = words[3];
+            if (words[2] == spv::DecorationBinding) needs.bound_variables.insert(words[1]);
             if (words[2] == spv::DecorationSpecId) needs.spec_ids.insert(words[3]);
         }
         return instruction.opcode != spv::OpFunction;
     });
-    for (const auto& [id, slot] : slots) needs.bindings.insert(slot);
     return needs;
 }
 
-}  // namespace
+bool holds_descriptors(spv::StorageClass storage) {
+    return storage == spv::StorageClassUniform || storage == spv::StorageClassUniformConstant ||
+           storage == spv::StorageClassStorageBuffer || storage == spv::StorageClassAtomicCounter;
+}
 
-std::vector<ReflectedEntry> reflect(const Words& module) {
-    try {
-        ParsedModule parsed(module);
-        std::vector<ReflectedEntry> entries;
+/// One module on its way to sidecars.
+class Reflector {
+public:
+    /// `bytes` are those of `shipped`, in the byte order of its file.
+    Reflector(const Words& module, const PointerSteps& steps, const Words& shipped, std::span<const std::byte> bytes)
+        : module_(module), steps_(steps), shipped_(shipped), bytes_(bytes), needs_(requirements_of(shipped)) {}
+
+    /// One for each entry point, in the module's order.
+    std::vector<Sidecar> sidecars() {
+        refuse_unknown_descriptors();
         std::vector<spirv_cross::EntryPoint> entry_points;
-        for_each_instruction(module, [&](const Instruction& instruction) {
+        for_each_instruction(module_.words(), [&](const Instruction& instruction) {
             if (instruction.opcode == spv::OpEntryPoint) {
                 entry_points.push_back(
                     {std::string(instruction.string_at(3)), static_cast<spv::ExecutionModel>(instruction.words[1])});
             }
             return instruction.opcode != spv::OpFunction;
         });
+        std::vector<Sidecar> sidecars;
         for (const spirv_cross::EntryPoint& entry_point : entry_points) {
-            parsed.set_entry_point(entry_point.name, entry_point.execution_model);
-            entries.push_back(reflect_entry(parsed, entry_points.size() == 1));
+            module_.set_entry_point(entry_point.name, entry_point.execution_model);
+            sidecars.push_back(sidecar_of_entry(entry_points.size() == 1));
         }
-        return entries;
+        return sidecars;
+    }
+
+private:
+    void refuse_unknown_descriptors() const {
+        for (const SpirvId id : needs_.bound_variables) {
+            const auto* variable = module_.maybe_get<SPIRVariable>(id);
+            if (variable == nullptr ? &shipped_ == &module_.words() : holds_descriptors(variable->storage)) continue;
+            throw ModuleError(
+                concat("the binding '", module_.name_of_id(id), "' is not a descriptor that a sidecar can describe"));
+        }
+    }
+
+    Sidecar sidecar_of_entry(bool is_only_entry) {
+        const spirv_cross::SPIREntryPoint& entry_point = module_.get_entry_point();
+        Reflection reflection{stage_of(entry_point.model), ParsedModule::checked_name(entry_point.orig_name)};
+        Usage usage = needs_.usage;
+        usage.linkage = reflect_linkage(module_, shipped_, reflection.stage);
+        const std::set<SpirvId> listed(entry_point.interface_variables.begin(), entry_point.interface_variables.end());
+        const auto active = module_.get_active_interface_variables();
+        LayoutReader layouts(module_, steps_);
+
+        module_.parsed().for_each_typed_id<SPIRVariable>([&](SpirvId id, const SPIRVariable& variable) {
+            const spv::StorageClass storage = variable.storage;
+            if (storage == spv::StorageClassFunction) return;
+            const bool is_varying = storage == spv::StorageClassInput || storage == spv::StorageClassOutput;
+            // Before SPIR-V 1.4 an entry point lists only its inputs and outputs, so the code has to tell the rest.
+            if (!listed.contains(id) && (is_varying || (!is_only_entry && !active.contains(id)))) return;
+            if (const auto kind = payload_kind(module_, variable)) {
+                const SpirvId type = module_.get_type(variable.basetype).parent_type;
+                reflection.payloads.push_back({*kind, layouts.packed_value(type, module_.name_of_id(id))});
+            } else if (is_varying) {
+                StageEdge& edge = storage == spv::StorageClassInput ? usage.linkage.inputs : usage.linkage.outputs;
+                if (LocationGroup block = reflect_variable(module_, variable, reflection); !block.locations.empty())
+                    edge.blocks.push_back(std::move(block));
+            } else if (storage == spv::StorageClassPushConstant) {
+                reflection.push_constants.push_back(inline_block_of(module_, variable, layouts));
+            } else if (storage == spv::StorageClassShaderRecordBufferKHR) {
+                reflection.shader_records.push_back(inline_block_of(module_, variable, layouts));
+            } else if (holds_descriptors(storage)) {
+                const Resource& resource = reflection.resources.emplace_back(resource_of(module_, variable, layouts));
+                if (active.contains(id) && is_shipped(id))
+                    usage.resources.push_back({resource.name, resource.set, resource.binding});
+            }
+        });
+        reflect_constants(module_, reflection);
+        std::set<std::uint32_t> unfound = needs_.spec_ids;
+        for (const SpecConstant& constant : reflection.spec_constants) unfound.erase(constant.id);
+        if (!unfound.empty())
+            throw ModuleError(concat("reflection did not find the specialization constant ", *unfound.begin()));
+        reflection.pointees = layouts.pointees();
+        return make_sidecar(std::move(reflection), std::move(usage), bytes_);
+    }
+
+    [[nodiscard]] bool is_shipped(SpirvId variable) const {
+        return &shipped_ == &module_.words() || needs_.bound_variables.contains(variable);
+    }
+
+    ParsedModule module_;
+    const PointerSteps& steps_;
+    const Words& shipped_;
+    std::span<const std::byte> bytes_;
+    Requirements needs_;
+};
+
+std::vector<Sidecar> sidecars_of(const Words& module, const PointerSteps& steps, const Words& shipped,
+                                 std::span<const std::byte> bytes) {
+    try {
+        return Reflector(module, steps, shipped, bytes).sidecars();
     } catch (const spirv_cross::CompilerError& error) {
         throw ModuleError(concat("SPIRV-Cross cannot read the module (", error.what(),
                                  "); a cook with --no-reflect writes it without a sidecar"));
     }
 }
 
-Sidecar sidecar_for(ReflectedEntry entry, const Words& shipped) {
-    Requirements needs = requirements_of(shipped);
-    for (UsedResource& used : entry.used) {
-        if (needs.bindings.contains({used.set, used.binding})) needs.usage.resources.push_back(std::move(used));
-    }
-    for (const Resource& resource : entry.reflection.resources) needs.bindings.erase({resource.set, resource.binding});
-    for (const SpecConstant& constant : entry.reflection.spec_constants) needs.spec_ids.erase(constant.id);
-    if (!needs.bindings.empty() || !needs.spec_ids.empty()) {
-        throw ModuleError("the module has a binding or specialization constant that reflection did not find");
-    }
-    return make_sidecar(std::move(entry.reflection), std::move(needs.usage), std::as_bytes(std::span(shipped)));
+}  // namespace
+
+Sidecar reflect(const Words& module, const PointerSteps& steps, const Words& shipped) {
+    return std::move(sidecars_of(module, steps, shipped, std::as_bytes(std::span(shipped))).at(0));
 }
 
 Result<std::vector<Sidecar>> reflect_foreign(std::string_view bytes) {
     try {
         const Words module = words_of(bytes);
-
-        std::vector<Sidecar> sidecars;
-        for (ReflectedEntry& entry : reflect(module)) {
-            Usage usage = requirements_of(module).usage;
-            usage.resources = std::move(entry.used);
-            sidecars.push_back(
-                make_sidecar(std::move(entry.reflection), std::move(usage), std::as_bytes(std::span(bytes))));
-        }
-        return sidecars;
+        return sidecars_of(module, PointerSteps(module), module, std::as_bytes(std::span(bytes)));
     } catch (const std::exception& error) {
         return Diagnostic{.message = error.what()};
     }

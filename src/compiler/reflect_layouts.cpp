@@ -16,7 +16,7 @@ using spirv_cross::SPIRType;
 constexpr std::uint64_t max_block_bytes = std::numeric_limits<std::int32_t>::max();
 
 std::string overlap_advice(const Member& member) {
-    const auto is_computed = [](const std::string& length) { return length.starts_with('('); };
+    const auto is_computed = [](const std::string& length) { return !length.empty() && !length.starts_with('$'); };
     if (std::any_of(member.array.spec.begin(), member.array.spec.end(), is_computed)) {
         return "; glslang lays out an array whose length is an expression of specialization constants as one element, "
                "so it must come last in its block";
@@ -54,35 +54,6 @@ Access access_of(const spirv_cross::Bitset& decorations) {
            (decorations.get(spv::DecorationNonWritable) ? Access::none : Access::write_only);
 }
 
-ValueType value_type_of(const SPIRType& type) {
-    ValueType value{ScalarKind::floating, type.width / 8, type.vecsize, type.columns};
-    switch (type.basetype) {
-        case SPIRType::Half:
-        case SPIRType::Float:
-        case SPIRType::Double:
-            break;
-        case SPIRType::SByte:
-        case SPIRType::Short:
-        case SPIRType::Int:
-        case SPIRType::Int64:
-            value.kind = ScalarKind::signed_integer;
-            break;
-        case SPIRType::UByte:
-        case SPIRType::UShort:
-        case SPIRType::UInt:
-        case SPIRType::UInt64:
-            value.kind = ScalarKind::unsigned_integer;
-            break;
-        case SPIRType::Boolean:
-            value = {ScalarKind::boolean, 4, type.vecsize, 1};
-            break;
-        default:
-            value.scalar_bytes = 0;
-    }
-    if (spelling_of(value).empty()) throw ModuleError("the interface uses a type that a sidecar cannot describe");
-    return value;
-}
-
 ArrayLevels array_levels(const ParsedModule& module, SpirvId type) {
     ArrayLevels array{.element = type};
     for (; module.is_array_type(array.element); array.element = module.get_type(array.element).parent_type) {
@@ -116,13 +87,13 @@ void LayoutReader::describe(Member& member, SpirvId type, Placement placement, c
     bool is_matrix = false;
     if (element.pointer) {
         member.type = "pointer";
-        member.type_name = pointee_name(element.parent_type);
+        member.type_name = pointee_name(array.element);
     } else if (element.basetype == SPIRType::Struct) {
         member.type = "struct";
         member.type_name = module_.name_of_id(array.element);
         member.members = members(array.element, placement, concat(path, '.', member.name), depth + 1);
     } else {
-        const ValueType value = value_type_of(element);
+        const ValueType value = module_.value_type_of(element);
         member.type = spelling_of(value);
         is_matrix = value.columns > 1;
         if (is_matrix && member.matrix_stride == 0) member.matrix_stride = value.column_bytes();
@@ -188,13 +159,19 @@ Member LayoutReader::packed_value(SpirvId type, std::string name) {
     return value;
 }
 
-std::string LayoutReader::pointee_name(SpirvId type) {
-    const auto [entry, is_new] = pointee_names_.try_emplace(type, module_.name_of_id(type));
-    if (is_new) {
-        if (entry->second.empty()) entry->second = concat("pointee", pointee_queue_.size());
-        pointee_queue_.push_back(type);
+std::string LayoutReader::pointee_name(SpirvId pointer) {
+    const SpirvId type = module_.get_type(pointer).parent_type;
+    const Pointee pointee{type, module_.get_decoration(pointer, spv::DecorationArrayStride)};
+    if (const auto known = pointee_names_.find(pointee); known != pointee_names_.end()) return known->second;
+    std::string name = module_.name_of_id(type);
+    if (name.empty()) {
+        name = concat(unnamed_pointee, pointee_queue_.size());
+    } else if (const auto other = pointee_names_.lower_bound({type, 0});
+               other != pointee_names_.end() && other->first.first == type) {
+        append(name, "_stride", pointee.second);
     }
-    return entry->second;
+    pointee_queue_.push_back(pointee);
+    return pointee_names_[pointee] = name;
 }
 
 std::vector<BufferLayout> LayoutReader::pointees() {
@@ -205,16 +182,21 @@ std::vector<BufferLayout> LayoutReader::pointees() {
     module_.parsed().for_each_typed_id<SPIRType>([&](SpirvId id, const SPIRType& type) {
         if (type.pointer && type.storage == spv::StorageClassPhysicalStorageBuffer && !module_.is_array_type(id) &&
             is_struct(type.parent_type) && module_.has_decoration(type.parent_type, spv::DecorationBlock)) {
-            pointee_name(type.parent_type);
+            pointee_name(id);
         }
     });
     std::vector<BufferLayout> layouts;
     for (std::size_t next = 0; next < pointee_queue_.size();) {  // Reading one may queue more.
-        const SpirvId type = pointee_queue_[next++];
-        // Slang also points at plain values.
-        BufferLayout layout = is_struct(type) ? block(type) : BufferLayout{{}, 0, {packed_value(type, "value")}};
-        layout.name = pointee_names_[type];
+        const auto [type, stride] = pointee_queue_[next++];
+        BufferLayout layout;
+        if (is_struct(type)) {
+            layout = block(type);
+        } else {  // Slang also points at plain values and at arrays.
+            describe(layout.members.emplace_back(Member{"value"}), type, Placement::declared, "pointee", 0);
+        }
+        layout.name = pointee_names_[{type, stride}];
         layout.size = end_of(layout.members);
+        layout.stride = stride != 0 ? stride : steps_.stride_of(type, module_.name_of_id(type));
         add_unique(layouts, layout);
     }
     return layouts;

@@ -11,6 +11,7 @@ using spirv_cross::SPIRType;
 void add_qualifiers(Variable& variable, const spirv_cross::Bitset& decorations) {
     if (decorations.get(spv::DecorationPatch)) variable.patch = true;
     if (decorations.get(spv::DecorationPerPrimitiveEXT)) variable.per_primitive = true;
+    if (decorations.get(spv::DecorationPassthroughNV)) variable.passthrough = true;
     if (decorations.get(spv::DecorationFlat)) variable.interpolation = Interpolation::flat;
     if (decorations.get(spv::DecorationNoPerspective)) variable.interpolation = Interpolation::noperspective;
     if (decorations.get(spv::DecorationPerVertexKHR)) variable.interpolation = Interpolation::per_vertex;
@@ -48,7 +49,8 @@ public:
 private:
     void add_value(Variable variable, const ArrayLevels& array) {
         const SPIRType& element = module_.get_type(array.element);
-        const ValueType value = element.pointer ? ValueType{ScalarKind::unsigned_integer, 8} : value_type_of(element);
+        const ValueType value =
+            element.pointer ? ValueType{ScalarKind::unsigned_integer, 8} : module_.value_type_of(element);
         variable.location = next_location_;
         variable.type = element.pointer ? "pointer" : spelling_of(value);
         variable.array_count = array.count;
@@ -83,9 +85,10 @@ private:
 
 }  // namespace
 
-void reflect_variable(const ParsedModule& module, const spirv_cross::SPIRVariable& variable, Reflection& reflection) {
+LocationGroup reflect_variable(const ParsedModule& module, const spirv_cross::SPIRVariable& variable,
+                               Reflection& reflection) {
     const SpirvId id = variable.self;
-    if (module.has_decoration(id, spv::DecorationBuiltIn)) return;
+    if (module.has_decoration(id, spv::DecorationBuiltIn)) return {};
     Variable outer{.name = module.name_of_id(id),
                    .component = module.get_decoration(id, spv::DecorationComponent),
                    .index = module.get_decoration(id, spv::DecorationIndex)};
@@ -98,9 +101,17 @@ void reflect_variable(const ParsedModule& module, const spirv_cross::SPIRVariabl
     if (has_per_vertex_dimension(reflection.stage, is_input, first_member) && module.is_array_type(type)) {
         type = module.get_type(type).parent_type;
     }
-    Flattener(module, is_input ? reflection.inputs : reflection.outputs,
-              module.get_decoration(id, spv::DecorationLocation), is_input && reflection.stage == Stage::vertex)
+    std::vector<Variable>& list = is_input ? reflection.inputs : reflection.outputs;
+    const std::size_t first = list.size();
+    Flattener(module, list, module.get_decoration(id, spv::DecorationLocation),
+              is_input && reflection.stage == Stage::vertex)
         .add(std::move(outer), type);
+    LocationGroup group;
+    if (module.get_type(type).basetype != SPIRType::Struct) return group;
+    for (const Variable& member : std::span(list).subspan(first)) group.locations.push_back(member.location);
+    std::sort(group.locations.begin(), group.locations.end());
+    group.locations.erase(std::unique(group.locations.begin(), group.locations.end()), group.locations.end());
+    return group;
 }
 
 }  // namespace shaderc_cook

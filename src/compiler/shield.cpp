@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstring>
+#include <utility>
 
 #include <spirv.hpp>
 
@@ -67,14 +68,24 @@ std::string unshield(std::string_view text) {
 }
 
 void unshield(Words& module) {
+    constexpr std::size_t most_words = 0xFFFF;
     Words restored(module.begin(), module.begin() + module_header_words);
     restored.reserve(module.size());
     std::string carried;  // Long source text is cut into instructions, perhaps in the middle of a hidden byte.
-    for_each_instruction(module, [&](const Instruction& instruction) {
+    for (std::span<const std::uint32_t> rest = std::span(module).subspan(module_header_words); !rest.empty();) {
+        Instruction instruction{rest[0] & 0xFFFF, rest};
+        // glslang 12 puts a whole file in one string, whose word count may have wrapped. The text shows its true end.
+        const std::size_t length =
+            instruction.opcode == spv::OpString ? 3 + instruction.string_at(2).size() / 4 : rest[0] >> 16;
+        if (length == 0 || length > rest.size())
+            throw ModuleError("glslang wrote a damaged module: an instruction does not fit");
+        instruction.words = rest.first(length);
+        rest = rest.subspan(length);
+
         const std::size_t position = text_position(instruction.opcode);
-        if (position == 0 || position >= instruction.words.size()) {
+        if (position == 0 || position >= length) {
             restored.insert(restored.end(), instruction.words.begin(), instruction.words.end());
-            return true;
+            continue;
         }
         std::string text = std::exchange(carried, {}).append(instruction.string_at(position));
         if (const std::size_t mark = text.rfind(shield_mark); mark != std::string::npos && text.size() - mark < 3) {
@@ -83,13 +94,14 @@ void unshield(Words& module) {
         }
         text = unshield(text);
         const std::size_t start = restored.size();
-        const std::size_t length = position + text.size() / 4 + 1;
-        restored.resize(start + length);
+        const std::size_t new_length = position + text.size() / 4 + 1;
+        if (new_length > most_words)
+            throw ModuleError("-gVS needs a newer glslang for a file of more than 256 KiB; -g has no such limit");
+        restored.resize(start + new_length);
         std::copy_n(instruction.words.begin(), position, &restored[start]);
-        restored[start] = static_cast<std::uint32_t>(length) << 16 | instruction.opcode;
+        restored[start] = static_cast<std::uint32_t>(new_length) << 16 | instruction.opcode;
         std::memcpy(&restored[start + position], text.data(), text.size());
-        return true;
-    });
+    }
     module = std::move(restored);
 }
 

@@ -33,6 +33,13 @@ spvtools::MessageConsumer first_error_into(std::string& error) {
     };
 }
 
+/// Maintenance 8 and 9 make these legal. An older validator knows neither switch.
+template <class Options>
+void allow_recent_features(Options& options) {
+    if constexpr (requires { options.SetAllowOffsetTextureOperand(true); }) options.SetAllowOffsetTextureOperand(true);
+    if constexpr (requires { options.SetAllowVulkan32BitBitwise(true); }) options.SetAllowVulkan32BitBitwise(true);
+}
+
 }  // namespace
 
 void validate(const Words& module, const CompileOptions& target) {
@@ -40,6 +47,7 @@ void validate(const Words& module, const CompileOptions& target) {
     options.SetScalarBlockLayout(true);
     options.SetWorkgroupScalarBlockLayout(true);
     options.SetAllowLocalSizeId(true);
+    allow_recent_features(options);
     options.SetFriendlyNames(false);  // They serve only the message, and cost a pass over the module.
     spvtools::SpirvTools tools(environment_for(target));
     if (tools.Validate(module.data(), module.size(), options)) return;

@@ -7,6 +7,7 @@
 #include "platform/machine.hpp"
 #include "platform/paths.hpp"
 #include "runtime/bindings.hpp"
+#include "runtime/diagnostics.hpp"
 
 namespace shaderc_cook {
 namespace {
@@ -137,8 +138,7 @@ bool CookResult::succeeded() const {
         return count_of(outcomes, Status::failed) != 0;
     };
     return findings.empty() && !has_failure(stages) && !has_failure(programs) && !has_failure(generated) &&
-           std::none_of(diagnostics.begin(), diagnostics.end(),
-                        [](const Diagnostic& d) { return d.severity == Severity::error; });
+           !has_error(diagnostics);
 }
 
 CookResult cook(const CookRequest& request, WorkerPool& workers, const Progress& progress) {

@@ -5,6 +5,7 @@
 #include "codegen/embed.hpp"
 #include "codegen/header.hpp"
 #include "compiler/toolchain.hpp"
+#include "cook/programs.hpp"
 #include "platform/paths.hpp"
 #include "runtime/text.hpp"
 #include "shaderc_cook/sidecar.hpp"
@@ -20,10 +21,6 @@ struct Made {
 };
 
 using Errors = std::vector<Diagnostic>;
-
-bool is_for_vulkan_1_3(const Job& job) {
-    return needs_vulkan_1_3(job.family->options.target_env, job.family->options.spirv_version());
-}
 
 MaybeError check_names_in(const Permutation& permutation, const std::string& index) {
     std::string problem = json_name_problem(permutation.file);
@@ -108,100 +105,37 @@ private:
         return relative_path(path, plan_.output_root);
     }
 
-    /// Permutations mostly share their interfaces, so each distinct one is loaded once.
-    Result<const Reflection*> reflection_of(std::size_t job) {
+    /// Permutations mostly share their interfaces, so each distinct one is loaded once. Its `spirv_hash` may be
+    /// another's.
+    Result<const Sidecar*> sidecar_of(std::size_t job) {
+        if (stages_[job] == nullptr) return nullptr;
         const Product& product = *stages_[job];
-        if (const auto known = reflections_.find(product.stable_hash); known != reflections_.end())
-            return &known->second;
+        const std::pair key(product.stable_hash, product.usage_hash);
+        if (const auto known = sidecars_.find(key); known != sidecars_.end()) return &known->second;
         const auto json = ledger_.read_output(product, 1);
         if (!json) return json.error();
         auto sidecar = parse_sidecar(*json, plan_.jobs[job].output);
         if (!sidecar) return sidecar.error().diagnostic;
-        return &(reflections_[product.stable_hash] = std::move(sidecar->reflection));
-    }
-
-    Result<Program, Errors> link_program(const PlannedProgram& planned) {
-        std::vector<LinkInput> inputs;
-        LinkOptions options;
-        for (const std::size_t index : planned.jobs) {
-            if (stages_[index] == nullptr) return Errors{};
-            const auto reflection = reflection_of(index);
-            if (!reflection) return Errors{reflection.error()};
-            const Job& job = plan_.jobs[index];
-            inputs.push_back({*reflection, relative_path(job.output, folder_of(planned.permutation.file)),
-                              plan_.sources[job.source].path});
-            options.wider_outputs |= is_for_vulkan_1_3(job);
-        }
-        auto program = link(inputs, options);
-        for (const auto* overrides :
-             {&plan_.manifest.bindings, &plan_.manifest.programs[planned.declaration].bindings}) {
-            for (const auto& [change, node] : *overrides) {
-                if (!program || !applies_to(change, *program)) continue;
-                used_overrides_.insert(node);
-                auto changed = with_overrides(std::move(*program), {&change, 1});
-                if (!changed) return Errors{plan_.manifest.document->error_at(*node, changed.error().message)};
-                program = std::move(*changed);
-            }
-        }
-        return program;
-    }
-
-    /// Shared sets and unused overrides concern all programs at once, so this links every one before any is written.
-    Result<SharedSets, Errors> survey_programs() {
-        SharedSets shared;
-        std::vector<const JsonNode*> overrides;
-        bool has_shared_sets = false;
-        for (const auto& change : plan_.manifest.bindings) overrides.push_back(change.node);
-        for (const ProgramDeclaration& declaration : plan_.manifest.programs) {
-            for (const auto& change : declaration.bindings) overrides.push_back(change.node);
-            has_shared_sets = has_shared_sets || !declaration.shared_sets.empty();
-        }
-        if (overrides.empty() && !has_shared_sets) return shared;
-        bool have_all_linked = true;
-        for (const PlannedProgram& planned : plan_.programs) {
-            const ProgramDeclaration& declaration = plan_.manifest.programs[planned.declaration];
-            const auto program = link_program(planned);
-            have_all_linked = have_all_linked && program;
-            if (declaration.shared_sets.empty()) continue;
-            if (!program) is_sharing_blocked_ = true;
-            if (const MaybeError error =
-                    program ? shared.add(*program, declaration.shared_sets, "program " + declaration.name)
-                            : std::nullopt) {
-                return Errors{plan_.manifest.document->error_at(*declaration.node, error->message)};
-            }
-        }
-        for (const JsonNode* node : overrides) {
-            if (!have_all_linked || used_overrides_.contains(node)) continue;
-            return Errors{plan_.manifest.document->error_at(*node, "no program has such a binding")};
-        }
-        return shared;
+        return &(sidecars_[key] = std::move(*sidecar));
     }
 
     Result<Made, Errors> make_program(const PlannedProgram& planned) {
-        if (!survey_) survey_ = survey_programs();
-        auto program = link_program(planned);
-        if (!program) return program.error();
-        if (!*survey_) return survey_->error();
-        const ProgramDeclaration& declaration = plan_.manifest.programs[planned.declaration];
-        if (!declaration.shared_sets.empty()) {
-            if (is_sharing_blocked_) return Errors{};
-            auto sharing = (*survey_)->apply(std::move(*program), declaration.shared_sets);
-            if (!sharing) return Errors{plan_.manifest.document->error_at(*declaration.node, sharing.error().message)};
-            program = std::move(*sharing);
-        }
-        return Made{{to_json(*program)},
-                    program->stable_hash,
-                    program->pipeline_layout_hash,
-                    capacity_warnings(*program, plan_.manifest.path)};
+        if (!linker_) linker_.emplace(plan_, [this](std::size_t job) { return sidecar_of(job); });
+        LinkReport report = linker_->link(planned);
+        if (!report.program) return std::move(report.diagnostics);
+        const Program& program = *report.program;
+        return Made{
+            {to_json(program)}, program.stable_hash, program.pipeline_layout_hash, std::move(report.diagnostics)};
     }
 
     void cook_programs() {
         // Through shared sets any interface can affect any program, so they have one recipe. Linking is cheap.
-        const std::string recipe =
-            recipe_of(plan_.manifest.digest, digest_of_stages([&](std::size_t job) {
-                          return digest_of(stages_[job]->stable_hash, is_for_vulkan_1_3(plan_.jobs[job]),
-                                           plan_.sources[plan_.jobs[job].source].path);
-                      }));
+        const std::string recipe = recipe_of(
+            plan_.manifest.digest, digest_of_stages([&](std::size_t job) {
+                const CompileOptions& options = plan_.jobs[job].family->options;
+                return digest_of(stages_[job]->stable_hash, stages_[job]->usage_hash, options.target_env,
+                                 options.target_spv, options.warnings, plan_.sources[plan_.jobs[job].source].path);
+            }));
         for (const PlannedProgram& planned : plan_.programs) {
             Outcome& outcome =
                 result_.programs.emplace_back(Outcome{plan_.manifest.programs[planned.declaration].name});
@@ -254,9 +188,10 @@ private:
             std::vector<HeaderStage> stages;
             for (std::size_t job = 0; job < plan_.jobs.size(); ++job) {
                 if (!plan_.jobs[job].family->options.reflect) continue;
-                const auto reflection = reflection_of(job);
-                if (!reflection) return Errors{reflection.error()};
-                stages.push_back({name_of_output(plan_.jobs[job].output), stages_[job]->stable_hash, *reflection});
+                const auto sidecar = sidecar_of(job);
+                if (!sidecar) return Errors{sidecar.error()};
+                stages.push_back(
+                    {name_of_output(plan_.jobs[job].output), stages_[job]->stable_hash, &(*sidecar)->reflection});
             }
             return Made{{generate_header(stages, programs, plan_.codegen)}};
         });
@@ -298,29 +233,11 @@ private:
     CookResult& result_;
     const Owner owner_;
     std::vector<const Product*> programs_;
-    std::map<std::uint64_t, Reflection> reflections_;
-    std::optional<Result<SharedSets, Errors>> survey_;
-    std::set<const JsonNode*> used_overrides_;
-    bool is_sharing_blocked_ = false;
+    std::map<std::pair<std::uint64_t, std::uint64_t>, Sidecar> sidecars_;
+    std::optional<ProgramLinker> linker_;
 };
 
 }  // namespace
-
-std::vector<Diagnostic> capacity_warnings(const Program& program, const std::string& file) {
-    std::vector<Diagnostic> warnings;
-    for (const auto& [resource, stages] : program.resources) {
-        for (const Binding& binding : program.layout.sets.at(resource.set).bindings) {
-            if (binding.binding != resource.binding || binding.count != 0 || resource.array_count != 0) continue;
-            warnings.push_back(
-                {file, 0,
-                 concat('\'', resource.name,
-                        "' is a runtime-sized array, so its binding has count 0: give it a \"count\" under "
-                        "\"bindings\" in a manifest, or with_overrides() in the engine"),
-                 Severity::warning});
-        }
-    }
-    return warnings;
-}
 
 void cook_derived(const Workspace& workspace, const StageResults& stages, CookResult& result) {
     DerivedCook(workspace, stages, result).run();

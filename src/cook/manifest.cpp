@@ -1,10 +1,11 @@
 #include "cook/manifest.hpp"
 
+#include <map>
+#include <numeric>
 #include <set>
 
 #include "cook/naming.hpp"
 #include "platform/paths.hpp"
-#include "runtime/bindings.hpp"
 #include "runtime/json_reader.hpp"
 
 namespace shaderc_cook {
@@ -95,6 +96,75 @@ Placed<BindingOverride> override_of(const JsonNode& node) {
     return {std::move(change), &node};
 }
 
+/// Union-find over the positions of a list.
+class Partition {
+public:
+    explicit Partition(std::size_t size) : parents_(size) {
+        std::iota(parents_.begin(), parents_.end(), std::size_t{0});
+    }
+
+    std::size_t leader_of(std::size_t element) {
+        while (parents_[element] != element) element = parents_[element] = parents_[parents_[element]];
+        return element;
+    }
+
+    void unite(std::size_t a, std::size_t b) { parents_[leader_of(a)] = leader_of(b); }
+
+private:
+    std::vector<std::size_t> parents_;
+};
+
+using ProgramsByName = std::map<std::string_view, std::size_t>;
+
+/// One entry of "sharedSets": its set number, and the positions of its programs.
+std::pair<std::uint32_t, std::vector<std::size_t>> shared_set_of(const JsonNode& node, const ProgramsByName& programs) {
+    const JsonNode* number = &node;
+    std::span<const JsonNode> listed;
+    if (node.kind == JsonKind::object) {
+        ObjectReader object(node);
+        number = object.find("set");
+        listed = object.list("programs");
+        object.reject_other_keys();
+        if (number == nullptr) node.reject("the key \"set\" is missing");
+    }
+    const auto set = json_as<std::uint32_t>(*number);
+    if (set >= max_descriptor_sets) number->reject(concat("set numbers end at ", max_descriptor_sets - 1));
+    if (programs.empty()) node.reject("there are no \"programs\" to share a set");
+    std::vector<std::size_t> members(node.find("programs") == nullptr ? programs.size() : 0);
+    std::iota(members.begin(), members.end(), std::size_t{0});
+    for (const JsonNode& member : listed) {
+        const auto found = programs.find(json_as<std::string>(member));
+        if (found == programs.end()) {
+            std::vector<std::string_view> names;
+            for (const auto& [name, position] : programs) names.push_back(name);
+            member.reject(concat("no such program; the nearest is \"", nearest(member.text, names), '"'));
+        }
+        members.push_back(found->second);
+    }
+    return {set, std::move(members)};
+}
+
+/// Each entry is a group of its own. A program has one layout for a set, so entries that name both alike become one.
+void read_shared_sets(std::span<const JsonNode> entries, Manifest& manifest) {
+    ProgramsByName programs;
+    for (const ProgramDeclaration& program : manifest.programs) programs.emplace(program.name, programs.size());
+    Partition groups(entries.size());
+    Partition circles(programs.size());
+    std::map<std::pair<std::size_t, std::uint32_t>, std::size_t> entry_of;  // By program and set.
+    for (std::size_t entry = 0; entry < entries.size(); ++entry) {
+        const auto [set, members] = shared_set_of(entries[entry], programs);
+        manifest.shared_sets.push_back(set);
+        for (const std::size_t member : members) {
+            groups.unite(entry, entry_of.try_emplace({member, set}, entry).first->second);
+            circles.unite(member, members.front());
+        }
+    }
+    for (const auto& [use, entry] : entry_of)
+        manifest.programs[use.first].shared_sets.push_back(groups.leader_of(entry));
+    for (std::size_t program = 0; program < programs.size(); ++program)
+        manifest.programs[program].circle = circles.leader_of(program);
+}
+
 class ManifestReader {
 public:
     explicit ManifestReader(const std::string& path) : folder_(folder_of(path)) {}
@@ -117,7 +187,7 @@ public:
         for (const JsonNode& node : top.list("rules")) manifest.rules.push_back(matching_rule(node));
         for (const JsonNode& node : top.entries("programs")) manifest.programs.push_back(program_of(node));
         for (const JsonNode& node : top.list("bindings")) manifest.bindings.push_back(override_of(node));
-        for (const JsonNode& node : top.list("sharedSets")) share_set(node, manifest.programs);
+        read_shared_sets(top.list("sharedSets"), manifest);
         top.reject_other_keys();
         return manifest;
     }
@@ -227,33 +297,6 @@ private:
         if (stages.empty()) node.reject("a program needs at least one stage");
         for (const JsonNode& stage : stages) program.stages.push_back(program_stage_of(stage));
         return program;
-    }
-
-    static void share_set(const JsonNode& node, std::vector<ProgramDeclaration>& programs) {
-        const JsonNode* number = &node;
-        std::span<const JsonNode> members;
-        if (node.kind == JsonKind::object) {
-            ObjectReader object(node);
-            number = object.find("set");
-            members = object.list("programs");
-            object.reject_other_keys();
-            if (number == nullptr) node.reject("the key \"set\" is missing");
-        }
-        const auto set = json_as<std::uint32_t>(*number);
-        if (set >= max_descriptor_sets) number->reject(concat("set numbers end at ", max_descriptor_sets - 1));
-        if (programs.empty()) node.reject("there are no \"programs\" to share a set");
-        if (node.find("programs") == nullptr) {
-            for (ProgramDeclaration& program : programs) add_unique(program.shared_sets, set);
-        }
-        std::vector<std::string_view> names;
-        names.reserve(programs.size());
-        for (const ProgramDeclaration& program : programs) names.emplace_back(program.name);
-        for (const JsonNode& member : members) {
-            const auto found = std::find(names.begin(), names.end(), json_as<std::string>(member));
-            if (found == names.end())
-                member.reject(concat("no such program; the nearest is \"", nearest(member.text, names), '"'));
-            add_unique(programs[static_cast<std::size_t>(found - names.begin())].shared_sets, set);
-        }
     }
 
     std::string folder_;

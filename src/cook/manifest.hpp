@@ -49,7 +49,11 @@ struct ProgramDeclaration {
     std::string name{};
     std::vector<ProgramStage> stages{};
     std::vector<Placed<BindingOverride>> bindings{};
-    std::vector<std::uint32_t> shared_sets{};
+    std::vector<std::size_t> shared_sets{};  ///< Positions in `Manifest::shared_sets`.
+
+    /// Programs that share sets, directly or through others, need equal push constant ranges. They have one number
+    /// here.
+    std::size_t circle = 0;
     const JsonNode* node = nullptr;
 };
 
@@ -63,6 +67,7 @@ struct Manifest {
     std::vector<Rule> rules{};  ///< The top comes first.
     std::vector<ProgramDeclaration> programs{};
     std::vector<Placed<BindingOverride>> bindings{};
+    std::vector<std::uint32_t> shared_sets{};  ///< The set number of each group of programs that shares one.
 
     std::string output{};  ///< These four are absolute, or empty.
     std::string cache_dir{};

@@ -54,6 +54,7 @@ struct Product {
     Digest contents{};  ///< `digest_of_files` over the inputs.
     std::uint64_t stable_hash = 0;
     std::uint64_t layout_hash = 0;
+    std::uint64_t usage_hash = 0;
 
     /// Only a stage has one.
     [[nodiscard]] std::optional<FileNumber> source() const {
@@ -67,7 +68,8 @@ inline constexpr auto fields<Product> = field_list(field("outputs", &Product::ou
                                                    field("inputs", &Product::inputs),
                                                    field("contents", &Product::contents),
                                                    field("stableHash", &Product::stable_hash),
-                                                   field("layoutHash", &Product::layout_hash));
+                                                   field("layoutHash", &Product::layout_hash),
+                                                   field("usageHash", &Product::usage_hash));
 
 /// Noted before a file is written, so that a killed cook still owns what it wrote.
 struct Claim {

@@ -178,14 +178,18 @@ private:
 
     void finish(std::size_t index, const StageRequest& request, const CompiledStage& stage, Status status) {
         Outcome& outcome = results_.outcomes[index];
-        Product product{.contents = stage.contents, .stable_hash = stage.stable_hash, .layout_hash = stage.layout_hash};
+        Product product{.contents = stage.contents,
+                        .stable_hash = stage.stable_hash,
+                        .layout_hash = stage.layout_hash,
+                        .usage_hash = stage.usage_hash};
         std::vector<FileState> states;
         for (const Probe& probe : stage.probes) {
             product.inputs.push_back({files_.number_of(path_of(probe, request))});
             states.push_back(files_.state(product.inputs.back().file));
         }
         for (auto [root, diagnostic] : stage.diagnostics) {
-            diagnostic.file = absolute_path(path_of({root, diagnostic.file}, request), "/");
+            const std::string path = absolute_path(path_of({root.value_or(0), diagnostic.file}, request), "/");
+            if (root || stamp_of(path).kind == FileKind::regular) diagnostic.file = path;
             outcome.diagnostics.push_back(std::move(diagnostic));
         }
         if (stage.module.empty()) return fail(outcome, {}, product.inputs);

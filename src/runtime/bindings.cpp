@@ -35,12 +35,17 @@ void widen(PushConstantRange& range, const PushConstantRange& other) {
     for (const Stage stage : other.stages) add_unique(range.stages, stage);
 }
 
+PushConstantRange push_range_of(const InlineBlock& block) {
+    const std::uint32_t start = block.offset / 4 * 4;
+    return {start, round_up(block.offset + block.size, 4U) - start};
+}
+
 std::optional<PushConstantRange> push_range_of(const Reflection& stage) {
     std::optional<PushConstantRange> range;
     for (const InlineBlock& block : stage.push_constants) {
         if (block.size == 0) continue;
-        const std::uint32_t start = block.offset / 4 * 4;
-        const PushConstantRange own{start, round_up(block.offset + block.size, 4U) - start, {stage.stage}};
+        PushConstantRange own = push_range_of(block);
+        own.stages = {stage.stage};
         widen(range ? *range : range.emplace(own), own);
     }
     return range;

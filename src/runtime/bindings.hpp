@@ -23,6 +23,9 @@ bool widen(Binding& binding, const Binding& other);
 /// Widens `range` to cover the bytes and stages of `other`.
 void widen(PushConstantRange& range, const PushConstantRange& other);
 
+/// The smallest legal range that holds the block. It has no stages.
+PushConstantRange push_range_of(const InlineBlock& block);
+
 /// The smallest legal range that holds the stage's push constants.
 std::optional<PushConstantRange> push_range_of(const Reflection& stage);
 

@@ -33,7 +33,7 @@ Loaded<std::string> read_document(const std::filesystem::path& path) {
     return bytes;
 }
 
-Loaded<JsonDocument> open_document(std::string_view json, std::string_view file) {
+Loaded<JsonDocument> open_document(std::string_view json, std::string_view file, std::uint32_t newest) {
     if (json.size() > max_document_bytes) return too_large(file);
     auto document = JsonDocument::parse(json, file);
     if (!document) return LoadError{LoadFault::unreadable, document.error()};
@@ -41,10 +41,10 @@ Loaded<JsonDocument> open_document(std::string_view json, std::string_view file)
     if (version == nullptr || version->kind != JsonKind::number) {
         return unreadable(file, "not a file that shaderc-cook wrote: it has no \"version\" number");
     }
-    if (version->number != format_version) {
+    if (version->number < 1 || version->number > newest || version->number != std::floor(version->number)) {
         return LoadError{LoadFault::unknown_version,
                          document->error_at(*version, concat("unknown format version ", version->text,
-                                                             "; this release reads version ", format_version))};
+                                                             "; this release reads up to version ", newest))};
     }
     return std::move(*document);
 }

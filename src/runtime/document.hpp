@@ -8,12 +8,15 @@
 
 namespace shaderc_cook {
 
-inline constexpr std::uint32_t format_version = 1;
+/// Each reader takes every version from 1 up to the one that is written.
+inline constexpr std::uint32_t interface_format = 2;  ///< Sidecars and program files.
+inline constexpr std::uint32_t index_format = 1;
+
 inline constexpr std::size_t max_document_bytes = std::size_t{256} << 20;
 
 template <class T>
 struct Versioned {
-    std::uint32_t version = format_version;
+    std::uint32_t version = 0;
     T contents{};
 };
 
@@ -27,19 +30,20 @@ std::string path_text(const std::filesystem::path& path);
 Loaded<std::string> read_document(const std::filesystem::path& path);
 
 /// Parses JSON and checks its format version.
-Loaded<JsonDocument> open_document(std::string_view json, std::string_view file);
+Loaded<JsonDocument> open_document(std::string_view json, std::string_view file,
+                                   std::uint32_t newest = interface_format);
 
 LoadError edited_error(std::string_view file, std::string_view key, std::uint64_t stored, std::uint64_t computed);
 
 template <class T>
-std::string document_json(T contents) {
-    return json_text(Versioned<T>{format_version, std::move(contents)}) + '\n';
+std::string document_json(T contents, std::uint32_t version = interface_format) {
+    return json_text(Versioned<T>{version, std::move(contents)}) + '\n';
 }
 
 /// The contents, normalized. Their hashes are the caller's to check.
 template <class T>
-Loaded<T> parse_document(std::string_view json, std::string_view file) {
-    const auto document = open_document(json, file);
+Loaded<T> parse_document(std::string_view json, std::string_view file, std::uint32_t newest = interface_format) {
+    const auto document = open_document(json, file, newest);
     if (!document) return document.error();
     auto contents = document->interpret(json_as<T>);
     if (!contents) return LoadError{LoadFault::unreadable, contents.error()};

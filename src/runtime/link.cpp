@@ -3,7 +3,10 @@
 #include <map>
 
 #include "runtime/bindings.hpp"
+#include "runtime/block_comparison.hpp"
+#include "runtime/diagnostics.hpp"
 #include "runtime/link_checks.hpp"
+#include "runtime/members.hpp"
 #include "runtime/text.hpp"
 #include "shaderc_cook/stable_hash.hpp"
 
@@ -18,23 +21,44 @@ bool is_same_resource(const Resource& a, const Resource& b) {
     // A fixed length stays on record beside a runtime-sized one: it is the least capacity that will do.
     if (identity(a) != identity(b) || (a.array_count == 0) != (b.array_count == 0)) return false;
     if (!a.buffer || !b.buffer) return true;
-    return a.buffer->name.empty() ? a.buffer == b.buffer : a.buffer->name == b.buffer->name;
+    if (a.buffer->name.empty()) return a.buffer == b.buffer;
+    return a.buffer->name == b.buffer->name && !compare_blocks(a.name, *a.buffer, b.name, *b.buffer);
 }
 
-/// One block is a prefix of the other: keeps the longer, and allows each member what either stage may do to it.
-void merge_blocks(Resource& merged, const Resource& other) {
-    const Resource own = merged;
-    const auto allowed = [](const Resource& resource, std::size_t index) {
-        if (index >= resource.buffer->members.size()) return Access::none;
-        const Access member = resource.buffer->members[index].access;
-        return member == Access::read_write ? resource.access : member;
-    };
-    if (other.buffer->members.size() > own.buffer->members.size()) *merged.buffer = *other.buffer;
-    merged.access = own.access | other.access;
-    for (std::size_t i = 0; i < merged.buffer->members.size(); ++i) {
-        const Access access = allowed(own, i) | allowed(other, i);
-        merged.buffer->members[i].access = access == merged.access ? Access::read_write : access;
+/// Adds the members that `merged` lacks, at any depth, and allows each what either side may do to it.
+void merge_members(std::vector<Member>& merged, const std::vector<Member>& others) {
+    for (const Member& other : others) {
+        const auto own = std::partition_point(merged.begin(), merged.end(),
+                                              [&](const Member& m) { return m.offset < other.offset; });
+        if (own == merged.end() || own->offset != other.offset) {
+            merged.insert(own, other);
+            continue;
+        }
+        own->access = own->access | other.access;
+        if (own->members.empty()) continue;
+        merge_members(own->members, other.members);
+        if (own->array.dims.empty()) own->size = end_of(own->members);
     }
+}
+
+/// The blocks agree wherever both have a member.
+void merge_blocks(Resource& merged, const Resource& other) {
+    // A member records its access only where that is less than its resource's.
+    const auto with_own_access = [](const Resource& resource) {
+        std::vector<Member> members = resource.buffer->members;
+        for (Member& member : members) {
+            if (member.access == Access::read_write) member.access = resource.access;
+        }
+        return members;
+    };
+    std::vector<Member> members = with_own_access(merged);
+    merge_members(members, with_own_access(other));
+    merged.access = merged.access | other.access;
+    for (Member& member : members) {
+        if (member.access == merged.access) member.access = Access::read_write;
+    }
+    merged.buffer->size = end_of(members);
+    merged.buffer->members = std::move(members);
 }
 
 void add_resource(Program& program, const Resource& resource, Stage stage) {
@@ -100,29 +124,29 @@ std::vector<LinkInput> in_pipeline_order(std::span<const LinkInput> stages) {
     std::vector<LinkInput> sorted(stages.begin(), stages.end());
     std::stable_sort(sorted.begin(), sorted.end(), [](const LinkInput& a, const LinkInput& b) {
         const auto position = [](const LinkInput& input) {
-            return std::pair(input.reflection->stage == Stage::fragment, input.reflection->stage);
+            return std::pair(input.reflection->stage == Stage::fragment,
+                             std::min(input.reflection->stage, Stage::raygen));
         };
-        if (position(a) != position(b)) return position(a) < position(b);
-        return stable_hash(*a.reflection) < stable_hash(*b.reflection);
+        return position(a) < position(b);
     });
     return sorted;
 }
 
-}  // namespace
-
-Result<Program, std::vector<Diagnostic>> link(std::span<const LinkInput> stages, LinkOptions options) {
-    const std::vector<LinkInput> sorted = in_pipeline_order(stages);
-    std::vector<Diagnostic> errors;
+std::vector<Diagnostic> check(std::span<const LinkInput> sorted, LinkOptions options) {
+    std::vector<Diagnostic> found;
     for (const LinkInput& input : sorted) {
         if (std::string problem = json_name_problem(input.file); !problem.empty())
-            errors.push_back({input.label, 0, std::move(problem)});
+            found.push_back({input.label, 0, std::move(problem)});
     }
-    check_stage_set(sorted, errors);
-    if (!errors.empty()) return errors;
-    check_stage_interfaces(sorted, options, errors);
-    check_declarations(sorted, errors);
-    if (!errors.empty()) return errors;
+    check_stage_set(sorted, found);
+    if (!found.empty()) return found;
+    check_stage_interfaces(sorted, options, found);
+    check_linkage(sorted, found);
+    check_declarations(sorted, found);
+    return found;
+}
 
+Program merge(std::span<const LinkInput> sorted) {
     Program program;
     for (const LinkInput& input : sorted) {
         const Reflection& stage = *input.reflection;
@@ -135,6 +159,22 @@ Result<Program, std::vector<Diagnostic>> link(std::span<const LinkInput> stages,
     }
     program.layout.push_constant_ranges = push_ranges_of(sorted);
     return rehashed(std::move(program));
+}
+
+}  // namespace
+
+LinkReport link_with_warnings(std::span<const LinkInput> stages, LinkOptions options) {
+    const std::vector<LinkInput> sorted = in_pipeline_order(stages);
+    LinkReport report{.diagnostics = check(sorted, options)};
+    if (!has_error(report.diagnostics)) report.program = merge(sorted);
+    return report;
+}
+
+Result<Program, std::vector<Diagnostic>> link(std::span<const LinkInput> stages, LinkOptions options) {
+    LinkReport report = link_with_warnings(stages, options);
+    if (report.program) return std::move(*report.program);
+    std::erase_if(report.diagnostics, [](const Diagnostic& d) { return d.severity != Severity::error; });
+    return std::move(report.diagnostics);
 }
 
 }  // namespace shaderc_cook

@@ -1,4 +1,4 @@
-// The mismatches that stop stages from forming one pipeline. Each check appends what it finds to `errors`.
+// What stops stages from forming one pipeline, or may. Each check appends its errors and warnings to `found`.
 #pragma once
 
 #include <span>
@@ -9,15 +9,15 @@
 namespace shaderc_cook {
 
 /// Whether these kinds of stage make a pipeline at all.
-void check_stage_set(std::span<const LinkInput> stages, std::vector<Diagnostic>& errors);
+void check_stage_set(std::span<const LinkInput> stages, std::vector<Diagnostic>& found);
 
 /// Whether each stage feeds the next. `stages` are in pipeline order and have passed `check_stage_set`.
-void check_stage_interfaces(std::span<const LinkInput> stages, LinkOptions options, std::vector<Diagnostic>& errors);
+void check_stage_interfaces(std::span<const LinkInput> stages, LinkOptions options, std::vector<Diagnostic>& found);
 
-/// Whether the declarations of each binding, and of push constants, agree.
-void check_declarations(std::span<const LinkInput> stages, std::vector<Diagnostic>& errors);
+/// Whether the primitives and built-ins of each stage suit the next. `stages` are as above.
+void check_linkage(std::span<const LinkInput> stages, std::vector<Diagnostic>& found);
 
-/// Whether two members hold the same data in the same place, down to the names of nested members.
-bool same_layout(const Member& a, const Member& b);
+/// Whether the declarations of each binding, push constant block and pointee agree.
+void check_declarations(std::span<const LinkInput> stages, std::vector<Diagnostic>& found);
 
 }  // namespace shaderc_cook

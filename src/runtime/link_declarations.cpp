@@ -1,11 +1,14 @@
 #include <map>
 
 #include "runtime/bindings.hpp"
+#include "runtime/block_comparison.hpp"
 #include "runtime/link_checks.hpp"
 #include "runtime/members.hpp"
 
 namespace shaderc_cook {
 namespace {
+
+using Difference = std::optional<Diagnostic>;
 
 template <class T>
 struct Declared {
@@ -13,95 +16,74 @@ struct Declared {
     const LinkInput* stage;
 };
 
-bool same_placement(const Member& a, const Member& b) {
-    return std::tie(a.name, a.type, a.offset, a.array.dims, a.array_strides, a.matrix_stride, a.row_major) ==
-           std::tie(b.name, b.type, b.offset, b.array.dims, b.array_strides, b.matrix_stride, b.row_major);
+/// Blocks with different names are meant as different views of the memory.
+Difference compare_namesakes(std::string_view kind, const std::string& name_a, const BufferLayout& a,
+                             const std::string& name_b, const BufferLayout& b) {
+    if (a.name != b.name || a.name.empty()) return std::nullopt;
+    Difference difference = compare_blocks(name_a, a, name_b, b);
+    if (difference) difference->message = concat(kind, ' ', a.name, " is declared in two ways: ", difference->message);
+    return difference;
 }
 
-std::string describe(const std::string& scope, const Member& member) {
-    return concat('\'', scope, '.', member.name, "' (", member.row_major ? "row-major " : "", type_text(member),
-                  " at offset ", member.offset,
-                  member.array_stride == 0 ? "" : concat(", stride ", member.array_stride),
-                  member.matrix_stride == 0 ? "" : concat(", matrix stride ", member.matrix_stride), ')');
+Difference compare(const Resource& a, const Resource& b) {
+    const std::string place = concat("set ", a.set, " binding ", a.binding, ": ");
+    if (!common_type(a.type, b.type))
+        return Diagnostic{
+            .message = concat(place, '\'', a.name, "' (", a.type, ") conflicts with '", b.name, "' (", b.type, ')')};
+    if (!a.buffer || !b.buffer) return std::nullopt;
+    return compare_namesakes(place + "block", a.name, *a.buffer, b.name, *b.buffer);
 }
 
-/// Names the innermost members at which two differing members part ways.
-std::string disagreement(const std::string& scope_a, const Member& a, const std::string& scope_b, const Member& b) {
-    const auto [inner_a, inner_b] =
-        std::mismatch(a.members.begin(), a.members.end(), b.members.begin(), b.members.end(), same_layout);
-    if (a.name == b.name && inner_a != a.members.end() && inner_b != b.members.end()) {
-        return disagreement(concat(scope_a, '.', a.name), *inner_a, concat(scope_b, '.', b.name), *inner_b);
-    }
-    return concat(describe(scope_a, a), " does not match ", describe(scope_b, b));
+Difference compare(const InlineBlock& a, const InlineBlock& b) {
+    return compare_namesakes("push constant block", a.name, a.buffer, b.name, b.buffer);
 }
 
-MaybeError compare_resources(Declared<Resource> later, Declared<Resource> earlier) {
-    const Resource& a = *later.value;
-    const Resource& b = *earlier.value;
-    const auto error = [&](const std::string& problem) {
-        return Diagnostic{later.stage->label, 0,
-                          concat("set ", a.set, " binding ", a.binding, ": ", problem, " in ", earlier.stage->label)};
-    };
-    if (!common_type(a.type, b.type)) {
-        return error(concat('\'', a.name, "' (", a.type, ") conflicts with '", b.name, "' (", b.type, ')'));
-    }
-    if (!a.buffer || !b.buffer || a.buffer->name != b.buffer->name || a.buffer->name.empty()) return std::nullopt;
-    const auto& own = a.buffer->members;
-    const auto& other = b.buffer->members;
-    const auto [member_a, member_b] = std::mismatch(own.begin(), own.end(), other.begin(), other.end(), same_layout);
-    if (member_a == own.end() || member_b == other.end()) return std::nullopt;
-    return error(concat("block ", a.buffer->name,
-                        " is declared in two ways: ", disagreement(a.name, *member_a, b.name, *member_b)));
+Difference compare(const BufferLayout& a, const BufferLayout& b) {
+    Difference difference = compare_namesakes("the pointee", a.name, a, b.name, b);
+    if ((difference && difference->severity == Severity::error) || a.stride == b.stride || a.stride == 0 ||
+        b.stride == 0)
+        return difference;
+    return Diagnostic{.message = concat("the pointee ", a.name, " is declared in two ways: a pointer steps by ",
+                                        a.stride, " bytes here, and by ", b.stride)};
 }
 
-/// Stages often declare only their own part of a push constant block, so just the parts they share must agree.
-MaybeError compare_push_constants(Declared<InlineBlock> later, Declared<InlineBlock> earlier) {
-    const BufferLayout& own = later.value->buffer;
-    const BufferLayout& other = earlier.value->buffer;
-    if (own.name != other.name || own.name.empty()) return std::nullopt;
-    for (const Member& a : own.members) {
-        for (const Member& b : other.members) {
-            const bool overlap = a.offset < b.offset + b.size && b.offset < a.offset + a.size;
-            if ((!overlap && a.name != b.name) || same_layout(a, b)) continue;
-            return Diagnostic{
-                later.stage->label, 0,
-                concat("push constant block ", own.name, " is declared in two ways: ",
-                       disagreement(later.value->name, a, earlier.value->name, b), " in ", earlier.stage->label)};
-        }
-    }
-    return std::nullopt;
-}
-
-template <class T, class Compare>
-void check_against(std::vector<Declared<T>>& earlier, Declared<T> next, Compare compare,
-                   std::vector<Diagnostic>& errors) {
+/// Reports the first error against the earlier declarations, or else the first warning.
+template <class T>
+void check_against(std::vector<Declared<T>>& earlier, Declared<T> next, std::vector<Diagnostic>& found) {
+    Difference worst;
     for (const Declared<T>& other : earlier) {
-        if (const MaybeError error = compare(next, other)) return errors.push_back(*error);
+        if (*other.value == *next.value) return;  // What there is to say has been said of that one.
     }
+    for (const Declared<T>& other : earlier) {
+        Difference difference = compare(*next.value, *other.value);
+        if (!difference || (worst && difference->severity == Severity::warning)) continue;
+        worst = {next.stage->label, 0, concat(difference->message, " in ", other.stage->label), difference->severity};
+        if (worst->severity == Severity::error) return found.push_back(*worst);
+    }
+    if (worst) found.push_back(*worst);
     earlier.push_back(next);
 }
 
 }  // namespace
 
-bool same_layout(const Member& a, const Member& b) {
-    return same_placement(a, b) &&
-           std::equal(a.members.begin(), a.members.end(), b.members.begin(), b.members.end(), same_layout);
-}
-
-void check_declarations(std::span<const LinkInput> stages, std::vector<Diagnostic>& errors) {
+void check_declarations(std::span<const LinkInput> stages, std::vector<Diagnostic>& found) {
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<Declared<Resource>>> by_binding;
     std::vector<Declared<InlineBlock>> push_constants;
+    std::map<std::string_view, std::vector<Declared<BufferLayout>>> pointees;
     for (const LinkInput& stage : stages) {
         for (const Resource& resource : stage.reflection->resources) {
             if (resource.set >= max_descriptor_sets) {
-                errors.push_back({stage.label, 0,
-                                  concat('\'', resource.name, "' is in set ", resource.set, "; the limit is ",
-                                         max_descriptor_sets - 1)});
+                found.push_back({stage.label, 0,
+                                 concat('\'', resource.name, "' is in set ", resource.set, "; the limit is ",
+                                        max_descriptor_sets - 1)});
             }
-            check_against(by_binding[{resource.set, resource.binding}], {&resource, &stage}, compare_resources, errors);
+            check_against(by_binding[{resource.set, resource.binding}], {&resource, &stage}, found);
         }
-        for (const InlineBlock& block : stage.reflection->push_constants) {
-            check_against(push_constants, {&block, &stage}, compare_push_constants, errors);
+        for (const InlineBlock& block : stage.reflection->push_constants)
+            check_against(push_constants, {&block, &stage}, found);
+        for (const BufferLayout& pointee : stage.reflection->pointees) {
+            if (!is_made_up_pointee_name(pointee.name))
+                check_against(pointees[pointee.name], {&pointee, &stage}, found);
         }
     }
 }

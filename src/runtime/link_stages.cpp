@@ -34,7 +34,7 @@ std::vector<Stage> stages_needed_by(Stage stage) {
         case Stage::task:
             return {Stage::mesh};
         default:
-            return stage > Stage::raygen ? std::vector{Stage::raygen} : std::vector<Stage>{};
+            return {};  // Any ray tracing stages make a pipeline library.
     }
 }
 
@@ -80,15 +80,19 @@ const Variable* counterpart(const std::vector<Variable>& outputs, const Variable
     return best == outputs.end() || likeness(*best) == 0 ? nullptr : &*best;
 }
 
-void check_varyings(const LinkInput& from, const LinkInput& to, LinkOptions options, std::vector<Diagnostic>& errors) {
+void check_varyings(const LinkInput& from, const LinkInput& to, LinkOptions options, std::vector<Diagnostic>& found) {
+    std::vector<Variable> outputs = from.reflection->outputs;
+    for (const Variable& input : from.reflection->inputs) {
+        if (input.passthrough) outputs.push_back(input);
+    }
     for (const Variable& input : to.reflection->inputs) {
-        const Variable* output = counterpart(from.reflection->outputs, input);
+        const Variable* output = counterpart(outputs, input);
         if (output == nullptr) {
-            errors.push_back({to.label, 0, concat("input ", describe(input), " has no output in ", from.label)});
+            found.push_back({to.label, 0, concat("input ", describe(input), " has no output in ", from.label)});
         } else if (const auto problem = feed_problem(*output, input, options)) {
-            errors.push_back({to.label, 0,
-                              concat("input ", describe(input), " does not match output ", describe(*output), " of ",
-                                     from.label, *problem)});
+            found.push_back({to.label, 0,
+                             concat("input ", describe(input), " does not match output ", describe(*output), " of ",
+                                    from.label, *problem)});
         }
     }
 }
@@ -106,36 +110,47 @@ bool same_shape(const Member& a, const Member& b) {
            std::equal(a.members.begin(), a.members.end(), b.members.begin(), b.members.end(), same_shape);
 }
 
-void check_task_payload(const LinkInput& task, const LinkInput& mesh, std::vector<Diagnostic>& errors) {
+void check_task_payload(const LinkInput& task, const LinkInput& mesh, std::vector<Diagnostic>& found) {
     const Member* sent = task_payload(task);
     const Member* received = task_payload(mesh);
     if (received == nullptr || (sent != nullptr && same_shape(*sent, *received))) return;
-    const auto describe_payload = [](const Member& payload) {
-        return concat('\'', payload.name, "' (", type_text(payload), ", ", payload.size, " bytes)");
+    std::string sent_path = sent == nullptr ? "" : sent->name;
+    std::string received_path = received->name;
+    while (sent != nullptr && sent->array.dims == received->array.dims) {  // Down to the innermost that differ.
+        const auto [inner_sent, inner_received] = std::mismatch(
+            sent->members.begin(), sent->members.end(), received->members.begin(), received->members.end(), same_shape);
+        if (inner_sent == sent->members.end() || inner_received == received->members.end()) break;
+        sent = &*inner_sent;
+        received = &*inner_received;
+        append(sent_path, '.', sent->name);
+        append(received_path, '.', received->name);
+    }
+    const auto describe_payload = [](const std::string& path, const Member& payload) {
+        return concat('\'', path, "' (", type_text(payload), ", ", payload.size, " bytes)");
     };
-    errors.push_back(
-        {mesh.label, 0,
-         concat("task payload ", describe_payload(*received),
-                sent == nullptr ? " is not sent by " : concat(" does not match ", describe_payload(*sent), " of "),
-                task.label)});
+    found.push_back({mesh.label, 0,
+                     concat("task payload ", describe_payload(received_path, *received),
+                            sent == nullptr ? " is not sent by "
+                                            : concat(" does not match ", describe_payload(sent_path, *sent), " of "),
+                            task.label)});
 }
 
 }  // namespace
 
-void check_stage_set(std::span<const LinkInput> stages, std::vector<Diagnostic>& errors) {
-    if (stages.empty()) errors.push_back({.message = "a program needs at least one stage"});
+void check_stage_set(std::span<const LinkInput> stages, std::vector<Diagnostic>& found) {
+    if (stages.empty()) found.push_back({.message = "a program needs at least one stage"});
     for (const LinkInput& a : stages) {
         const Stage stage = a.reflection->stage;
         for (const LinkInput& b : stages.first(static_cast<std::size_t>(&a - stages.data()))) {
             if (!can_share_pipeline(stage, b.reflection->stage)) {
-                return errors.push_back({a.label, 0,
-                                         concat("a ", stage, " stage cannot share a pipeline with the ",
-                                                b.reflection->stage, " stage ", b.label)});
+                return found.push_back({a.label, 0,
+                                        concat("a ", stage, " stage cannot share a pipeline with the ",
+                                               b.reflection->stage, " stage ", b.label)});
             }
             // A ray tracing pipeline takes any number of each kind, but no shader twice.
             const bool same_shader = a.file == b.file && a.reflection->entry_point == b.reflection->entry_point;
             if (stage == b.reflection->stage && (stage < Stage::raygen || same_shader)) {
-                return errors.push_back(
+                return found.push_back(
                     {a.label, 0, concat("the ", stage, " stage is repeated: ", b.label, " is one too")});
             }
         }
@@ -147,19 +162,26 @@ void check_stage_set(std::span<const LinkInput> stages, std::vector<Diagnostic>&
     for (const LinkInput& input : stages) {
         const Stage stage = input.reflection->stage;
         if (stage == Stage::fragment && !has(Stage::vertex) && !has(Stage::mesh)) {
-            errors.push_back({input.label, 0, "a fragment stage needs a vertex or mesh stage in its program"});
+            found.push_back({input.label, 0, "a fragment stage needs a vertex or mesh stage in its program"});
         }
         for (const Stage needed : stages_needed_by(stage)) {
             if (has(needed)) continue;
-            errors.push_back({input.label, 0, concat("a ", stage, " stage needs a ", needed, " stage in its program")});
+            found.push_back({input.label, 0, concat("a ", stage, " stage needs a ", needed, " stage in its program")});
         }
     }
 }
 
-void check_stage_interfaces(std::span<const LinkInput> stages, LinkOptions options, std::vector<Diagnostic>& errors) {
+void check_stage_interfaces(std::span<const LinkInput> stages, LinkOptions options, std::vector<Diagnostic>& found) {
+    if (const Member* payload = task_payload(stages[0]);
+        payload != nullptr && stages[0].reflection->stage == Stage::mesh) {
+        found.push_back(
+            {stages[0].label, 0,
+             concat("there is no task stage to send the payload '", payload->name, "', so it must never be read"),
+             Severity::warning});
+    }
     for (std::size_t i = 1; i < stages.size(); ++i) {
-        if (stages[i].reflection->stage == Stage::mesh) check_task_payload(stages[i - 1], stages[i], errors);
-        check_varyings(stages[i - 1], stages[i], options, errors);
+        if (stages[i].reflection->stage == Stage::mesh) check_task_payload(stages[i - 1], stages[i], found);
+        check_varyings(stages[i - 1], stages[i], options, found);
     }
 }
 

@@ -18,6 +18,14 @@ constexpr T round_up(T value, T multiple) {
     return (value + multiple - 1) / multiple * multiple;
 }
 
+/// A pointee that its module does not name is called "pointee0", "pointee1" and so on.
+inline constexpr std::string_view unnamed_pointee = "pointee";
+
+inline bool is_made_up_pointee_name(std::string_view name) {
+    return name.starts_with(unnamed_pointee) && name.size() > unnamed_pointee.size() &&
+           is_digit(name[unnamed_pointee.size()]);
+}
+
 /// Where the last of these members ends.
 inline std::uint32_t end_of(const std::vector<Member>& members) {
     std::uint32_t end = 0;
@@ -45,7 +53,8 @@ inline std::uint64_t occupied_bytes(const Member& member, std::size_t from_level
     } else {
         bytes = member.members.back().offset + occupied_bytes(member.members.back());
     }
-    for (std::size_t level = from_level; level < member.array.dims.size(); ++level) {
+    for (std::size_t level = from_level; level < std::min(member.array.dims.size(), member.array_strides.size());
+         ++level) {
         bytes += std::uint64_t{std::max(member.array.dims[level], 1U) - 1} * member.array_strides[level];
     }
     return bytes;

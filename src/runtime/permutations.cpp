@@ -35,11 +35,11 @@ const Permutation* PermutationIndex::find(std::vector<Define> defines, std::stri
 }
 
 std::string to_json(const PermutationIndex& index) {
-    return document_json(IndexFile{stable_hash(index.permutations()), index.permutations()});
+    return document_json(IndexFile{stable_hash(index.permutations()), index.permutations()}, index_format);
 }
 
 Loaded<PermutationIndex> parse_permutations(std::string_view json, std::string_view file) {
-    auto stored = parse_document<IndexFile>(json, file);
+    auto stored = parse_document<IndexFile>(json, file, index_format);
     if (!stored) return stored.error();
     PermutationIndex index(std::move(stored->permutations));
     if (const std::uint64_t computed = stable_hash(index.permutations()); computed != stored->hash) {

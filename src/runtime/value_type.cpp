@@ -14,7 +14,7 @@ struct ScalarSpelling {
     std::string_view prefix;  ///< Before "vec" and "mat".
 };
 
-constexpr std::array<ScalarSpelling, 12> scalar_spellings{{
+constexpr std::array<ScalarSpelling, 15> scalar_spellings{{
     {ScalarKind::floating, 4, "float", ""},
     {ScalarKind::signed_integer, 4, "int", "i"},
     {ScalarKind::unsigned_integer, 4, "uint", "u"},
@@ -27,6 +27,9 @@ constexpr std::array<ScalarSpelling, 12> scalar_spellings{{
     {ScalarKind::unsigned_integer, 1, "uint8_t", "u8"},
     {ScalarKind::unsigned_integer, 2, "uint16_t", "u16"},
     {ScalarKind::unsigned_integer, 8, "uint64_t", "u64"},
+    {ScalarKind::bfloat, 2, "bfloat16_t", "bf16"},
+    {ScalarKind::float_e4m3, 1, "floate4m3_t", "fe4m3"},
+    {ScalarKind::float_e5m2, 1, "floate5m2_t", "fe5m2"},
 }};
 
 bool is_extent(std::uint32_t count) { return count >= 2 && count <= 4; }
@@ -60,6 +63,7 @@ std::optional<ValueType> parse_value_type(std::string_view spelling) {
 
 std::string vertex_format_of(const ValueType& type) {
     constexpr std::array<std::string_view, 4> numeric_formats{"SFLOAT", "SINT", "UINT", "UINT"};
+    if (static_cast<std::size_t>(type.kind) >= numeric_formats.size()) return {};
     std::string format = "VK_FORMAT_";
     for (const char channel : std::string_view("RGBA").substr(0, type.rows)) {
         append(format, channel, type.scalar_bytes * 8);

@@ -8,7 +8,15 @@
 
 namespace shaderc_cook {
 
-enum class ScalarKind : std::uint8_t { floating, signed_integer, unsigned_integer, boolean };
+enum class ScalarKind : std::uint8_t {
+    floating,
+    signed_integer,
+    unsigned_integer,
+    boolean,
+    bfloat,
+    float_e4m3,
+    float_e5m2
+};
 
 struct ValueType {
     ScalarKind kind = ScalarKind::floating;
@@ -31,7 +39,7 @@ std::string spelling_of(const ValueType& type);
 /// Empty for "struct", "pointer" and anything else that is not a number, vector or matrix.
 std::optional<ValueType> parse_value_type(std::string_view spelling);
 
-/// The name of the `VkFormat` that holds one column exactly.
+/// The name of the `VkFormat` that holds one column exactly. Empty if there is none.
 std::string vertex_format_of(const ValueType& type);
 
 }  // namespace shaderc_cook

@@ -49,7 +49,7 @@ namespace embedded = game::gpu::embedded;
 static_assert(odd::bindings::scene.set == 1 && odd::bindings::scene.binding == 2 && odd::spec_ids::new_ == 9);
 static_assert(odd::workgroup_size[0] == 8 && odd::workgroup_size_id::x == 3);
 static_assert(sizeof(odd::Draw) == odd::push_constants::draw.size && odd::Pool::points_offset == 16 && odd::Pool::points_stride == 16);
-constexpr odd::Scene scene{.lights = {{.color = {1, 2, 3}, .power = 4}}, .weights = {{5}, {6}}, .delete_ = true};
+constexpr odd::Scene scene{.lights = {{.color = {1, 2, 3}, .power = 4}}, .weights = {{5}, {6}}, .delete_ = -1};
 static_assert(scene.lights[0].color.z == 3 && scene.weights[1].value == 6);
 int main() {
     const auto* two = embedded::find("a.comp", {{"N", "2"}});
@@ -91,6 +91,56 @@ TEST(Generated, NamesHoldStillAndBodiesDoNotMatter) {
     box.cook(arguments);
     EXPECT_EQ(type_alias_in(box.read("gen/s.hpp"), "a_comp", "Light"), shared);
     EXPECT_NE(type_alias_in(box.read("gen/s.hpp"), "n0_comp", "Light"), shared);
+}
+
+TEST(Generated, PushConstantsAreWholeWordsAndRealNamesKeepTheirMembers) {
+    const Sandbox box;
+    box.write("a.comp", stage_with("#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
+                                   "layout(push_constant) uniform Push { uint n; uint8_t j; } pc;\n"
+                                   "layout(binding = 0) uniform Frame { float near; float near_; };"));
+    box.cook({"a.comp", "--header=h.hpp"});
+    box.write("a.cpp", R"(#include "h.hpp"
+using namespace shaders::a_comp;
+static_assert(push_constants::pc.size == 8 && sizeof(Push) == 8);
+static_assert(offsetof(Frame, near_) == 4 && offsetof(Frame, near_2) == 0);
+)");
+    EXPECT_TRUE(fails_with(compile_cpp(box, "g++", {"-fsyntax-only", "a.cpp"}), 0, {}));
+}
+
+TEST(Generated, CompilesWithAMemberNamedAfterEachMacroOfTheStandardHeaders) {
+    const Sandbox box;
+    const std::string includes = "#include <bits/stdc++.h>\n#define value 1\n#define min(a, b) a\n";
+    box.write("macros.cpp", includes);
+    const std::string listing = compile_cpp(box, "g++", {"-dM", "-E", "macros.cpp"}).out;
+    std::string members = "float value; float min; ";
+    for (const std::string_view line : split(listing, '\n')) {
+        const std::string_view name = line.empty() ? line : line.substr(8, line.find_first_of(" (", 8) - 8);
+        if (name.size() > 1 && name[0] >= 'A' && name[0] <= 'Z' && name.find("__") == std::string_view::npos)
+            append(members, "float ", name, "; ");
+    }
+    ASSERT_THAT(members, AllOf(HasSubstr(" EINVAL;"), HasSubstr(" BUFSIZ;")));
+    box.write("a.comp", stage_with(concat("layout(binding = 0) buffer B { ", members, "} b;")));
+    box.cook({"a.comp", "--header=h.hpp"});
+    box.write("a.cpp", includes + "#include \"h.hpp\"\nstatic_assert(EINVAL != 0 && value == 1);\n");
+    EXPECT_TRUE(fails_with(compile_cpp(box, "g++", {"-fsyntax-only", "a.cpp"}), 0, {}));
+}
+
+TEST(Generated, TakesOverAlignedTypesInAnyLayout) {
+    const Sandbox box;
+    box.write("simd.hpp", "struct alignas(16) Vec4 { float v[4]; };\n");
+    box.write("a.comp", stage_with("#extension GL_EXT_scalar_block_layout : require\n"
+                                   "layout(binding = 0) uniform Even { vec4 a; float after; };\n"
+                                   "layout(binding = 1, scalar) buffer Odd { float before; vec4 b; };"));
+    box.cook({"a.comp", "--header=h.hpp", "--header-type=vec4=Vec4", "--header-include=simd.hpp"});
+    box.write("a.cpp", R"(#include "h.hpp"
+static_assert(std::is_same_v<decltype(shaders::a_comp::Even::a), Vec4> && offsetof(shaders::a_comp::Odd, b) == 4);
+int main() {
+    const shaders::a_comp::Odd odd{.b = Vec4{{1, 2, 3, 4}}};
+    return static_cast<int>(Vec4(odd.b).v[2]);
+}
+)");
+    ASSERT_TRUE(fails_with(compile_cpp(box, "g++", {"a.cpp", "-o", "a"}), 0, {}));
+    EXPECT_EQ(box.run({box / "a"}).status, 3);
 }
 
 TEST(FieldLists, OneThatNamesAMemberTwiceDoesNotCompile) {

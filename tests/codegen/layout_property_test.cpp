@@ -40,11 +40,13 @@ public:
         declarations_ = reads_ = "";
         expected_.clear();
         for (std::uint32_t binding = 0; binding < blocks_in_a_shader; ++binding) add_block(name, binding);
-        box.write(name + ".comp", stage_with(concat("#extension GL_EXT_scalar_block_layout : require\n#extension "
-                                                    "GL_EXT_shader_explicit_arithmetic_types : require\n",
-                                                    declarations_, "layout(binding = ", blocks_in_a_shader,
-                                                    ") buffer Seen { uint seen[]; };"),
-                                             reads_));
+        add_pointee(name);
+        box.write(name + ".comp",
+                  stage_with(concat("#extension GL_EXT_scalar_block_layout : require\n",
+                                    "#extension GL_EXT_buffer_reference2 : require\n",
+                                    "#extension GL_EXT_shader_explicit_arithmetic_types : require\n", declarations_,
+                                    "layout(binding = ", blocks_in_a_shader, ") buffer Seen { uint seen[]; };"),
+                             reads_));
         return expected_;
     }
 
@@ -103,6 +105,25 @@ private:
                has_tail ? "std::fwrite(tail, 1, sizeof tail, file);\n" : "", "std::fclose(file); }\n");
     }
 
+    /// A C++ array that the shader reaches by stepping a pointer, in one of the ways that GLSL has for that.
+    void add_pointee(const std::string& shader) {
+        const std::vector<RandomMember> members = random_members(0);
+        is_row_major_ = false;
+        append(declarations_, "layout(buffer_reference, ", name_list("std140", "std430", "scalar").at(below(3)),
+               below(3) == 0 ? "" : concat(", buffer_reference_align = ", 8 << below(4)), ") buffer P { ",
+               declare(members), "};\nlayout(push_constant) uniform Push { P first; };\n");
+        append(fills_, "{ static shaders::", shader, "_comp::P items[3];\n");
+        const std::size_t way = below(3);
+        for (std::size_t item = 0; item < 3; ++item) {
+            const std::array<std::string, 3> steps{concat("first[", item, ']'), concat("(first + ", item, ')'),
+                                                   concat("first[gl_WorkGroupID.x + ", item, ']')};
+            for (std::size_t i = 0; i < members.size(); ++i)
+                visit(members[i], 0, concat(steps.at(way), ".m", i), concat("items[", item, "].m", i));
+        }
+        append(fills_, "std::FILE* file = std::fopen(\"", shader,
+               ".items\", \"wb\");\nstd::fwrite(items, 1, sizeof items, file);\nstd::fclose(file); }\n");
+    }
+
     void visit(const RandomMember& member, std::size_t level, const std::string& glsl, const std::string& cpp) {
         if (level < member.dims.size()) {
             for (std::size_t i = 0; i < (member.dims[level] == 0 ? 2 : member.dims[level]); ++i) {
@@ -159,8 +180,11 @@ TEST(GeneratedLayouts, TheGpuReadsBackWhatCppWrote) {
             const auto bytes = std::as_bytes(std::span(filled));
             buffers[binding].assign(bytes.begin(), bytes.end());
         }
-        const Bytes result =
-            gpu.run_compute(*load_stage(box / (name + ".comp.spv")), buffers).at(RandomBlocks::blocks_in_a_shader);
+        const std::string items = box.read(name + ".items");
+        const std::array first{gpu.address_of(gpu.buffer(std::as_bytes(std::span(items))))};
+        const Bytes result = gpu.run_compute(*load_stage(box / (name + ".comp.spv")), buffers, {1, 1, 1},
+                                             std::as_bytes(std::span(first)))
+                                 .at(RandomBlocks::blocks_in_a_shader);
         std::vector<std::uint32_t> seen(values.size());
         std::memcpy(seen.data(), result.data(), seen.size() * 4);
         EXPECT_EQ(seen, values) << box.read(name + ".comp").substr(0, 2500);

@@ -108,6 +108,116 @@ TEST(Reflection, EvaluatesLengthExpressions) {
     EXPECT_THAT(list.array.spec, ElementsAre("($2?1:((($1/2)-((-$1)%4))<<1))"));
 }
 
+TEST(Reflection, EvaluatesLengthsAtEachOperandsWidth) {
+    const Reflection stage =
+        Sandbox()
+            .cook_stage(
+                "a.comp",
+                stage_with("#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
+                           "layout(constant_id = 0) const uint64_t PACKED = 0x800000003ul;\n"
+                           "layout(constant_id = 1) const int W = 4;\nconst ivec2 apron = ivec2(W, 2) + ivec2(2);\n"
+                           "layout(binding = 0) uniform sampler2D t[uint(PACKED >> 32)];\n"
+                           "layout(binding = 1) buffer B { float x[apron.x * apron.y]; };"))
+            .sidecar.reflection;
+    EXPECT_EQ(stage.resources.at(0).array_count, 8U);
+    EXPECT_EQ(stage.resources.at(1).buffer.value().members.at(0).array_count, 24U);
+}
+
+TEST(Reflection, RecordsAndHashesHowFarAPointerSteps) {
+    const Sandbox box;
+    const auto with = [&](std::string_view qualifier, std::string_view body) {
+        return box
+            .cook_stage(
+                "a.comp",
+                stage_with(
+                    concat("#extension GL_EXT_buffer_reference2 : require\n"
+                           "#extension GL_EXT_shader_explicit_arithmetic_types : require\nlayout(buffer_reference",
+                           qualifier,
+                           ") buffer P { vec3 pos; float mass; vec3 vel; };\nlayout(push_constant) uniform D { P "
+                           "first; int i; };"),
+                    body),
+                {"-O"})
+            .sidecar;
+    };
+    const auto stride = [](const Sidecar& sidecar) { return sidecar.reflection.pointees.at(0).stride; };
+    const Sidecar plain = with("", "first[i].mass = 1;");
+    const Sidecar aligned = with(", buffer_reference_align = 64", "first[i].mass = 1;");
+    EXPECT_EQ(stride(plain), 32U);
+    EXPECT_EQ(stride(aligned), 64U);
+    EXPECT_NE(plain.stable_hash, aligned.stable_hash);
+    EXPECT_EQ(stride(with("", "first[3].mass = 1;")), 32U);
+    EXPECT_EQ(stride(with("", "first.mass = 1;")), 0U);
+    EXPECT_EQ(stride(with("", "P(uint64_t(first) + uint64_t(i) * 48ul).mass = 1;")), 0U);
+}
+
+TEST(Reflection, TakesAForeignStrideFromThePointerType) {
+    const Sandbox box;
+    box.write("a.spvasm", R"(OpCapability Shader
+        OpCapability PhysicalStorageBufferAddresses
+        OpMemoryModel PhysicalStorageBuffer64 GLSL450
+        OpEntryPoint GLCompute %main "main" %push
+        OpExecutionMode %main LocalSize 1 1 1
+        OpName %Item "Item"
+        OpMemberDecorate %Item 0 Offset 0
+        OpDecorate %ToItem ArrayStride 48
+        OpDecorate %Row ArrayStride 16
+        OpDecorate %ToRow ArrayStride 64
+        OpDecorate %Push Block
+        OpMemberDecorate %Push 0 Offset 0
+        OpMemberDecorate %Push 1 Offset 8
+        %void = OpTypeVoid
+        %function = OpTypeFunction %void
+        %uint = OpTypeInt 32 0
+        %four = OpConstant %uint 4
+        %Item = OpTypeStruct %uint
+        %Row = OpTypeArray %uint %four
+        %ToItem = OpTypePointer PhysicalStorageBuffer %Item
+        %ToRow = OpTypePointer PhysicalStorageBuffer %Row
+        %Push = OpTypeStruct %ToItem %ToRow
+        %ToPush = OpTypePointer PushConstant %Push
+        %push = OpVariable %ToPush PushConstant
+        %main = OpFunction %void None %function
+        %start = OpLabel
+        OpReturn
+        OpFunctionEnd)");
+    ASSERT_TRUE(fails_with(box.run({"spirv-as", "--target-env", "vulkan1.2", "a.spvasm", "-o", "a.spv"}), 0, {}));
+    box.cook({"reflect", "a.spv"});
+    const Sidecar sidecar = sidecar_at(box / "a.spv.reflection.json");
+    std::set<std::array<std::uint32_t, 3>> shapes;
+    for (const BufferLayout& pointee : sidecar.reflection.pointees)
+        shapes.insert({pointee.stride, pointee.size, pointee.members.at(0).array_stride});
+    EXPECT_THAT(shapes, ElementsAre(ElementsAre(48, 4, 0), ElementsAre(64, 64, 16)));
+    EXPECT_EQ(box.run({source_root / "tools/recompute_hash.py", "a.spv.reflection.json"}).out,
+              to_hex(sidecar.stable_hash) + '\n');
+}
+
+TEST(Reflection, NeverTakesAnotherFloatEncodingForAHalf) {
+    const Sandbox box;
+    box.write("a.comp",
+              stage_with("#extension GL_EXT_bfloat16 : require\nlayout(constant_id = 0) const bfloat16_t ONE = "
+                         "bfloat16_t(1.0);\nlayout(binding = 0) buffer B { bfloat16_t x; };",
+                         "x = ONE;"));
+    const Finished run = box.tool({"a.comp", "--target-env=vulkan1.3"});
+    if (run.err.find("needs a newer glslang") != std::string::npos) GTEST_SKIP() << "this glslang has no bfloat16_t";
+    ASSERT_EQ(run.status, 0) << run;
+    const Reflection stage = sidecar_at(box / "a.comp.spv.reflection.json").reflection;
+    EXPECT_THAT(stage.spec_constants, ElementsAre(SpecConstant{"ONE", 0, "bfloat16_t", 1.0}));
+    EXPECT_EQ(stage.resources.at(0).buffer.value().members.at(0).type, "bfloat16_t");
+}
+
+TEST(Reflection, UsageLeavesOutAnAliasThatTheOptimizerRemoved) {
+    const Usage usage =
+        Sandbox()
+            .cook_stage(
+                "a.comp",
+                stage_with(
+                    "layout(binding = 0) buffer A { int i; } live;\nlayout(binding = 0) buffer B { float f; } dead;",
+                    "live.i = 1; if (false) dead.f = 1;"),
+                {"-O"})
+            .sidecar.usage;
+    EXPECT_THAT(usage.resources, ElementsAre(UsedResource{"live", 0, 0}));
+}
+
 TEST(Reflection, ReadsSelfReferentialStructsThatShareAName) {
     const Reflection stage =
         Sandbox()

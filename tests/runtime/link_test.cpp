@@ -80,7 +80,7 @@ TEST(Link, TakesOnlyStagesThatMakeAPipeline) {
     EXPECT_THAT(of({vertex, mesh}), HasSubstr("cannot share"));
     EXPECT_THAT(of({vertex, tess_control}), HasSubstr("needs a tess_evaluation"));
     EXPECT_THAT(of({fragment}), HasSubstr("needs a vertex or mesh"));
-    EXPECT_THAT(of({miss}), HasSubstr("needs a raygen"));
+    EXPECT_EQ(of({closest_hit, any_hit}), "");
 }
 
 TEST(Link, ComparesTaskPayloads) {
@@ -113,7 +113,7 @@ TEST(Link, LetsOneBlockBeAPrefixOfItsNamesake) {
     ASSERT_TRUE(program);
     ASSERT_EQ(program->resources.size(), 1U);
     EXPECT_EQ(program->resources[0].value.buffer->size, 32U);
-    const Member other{"eye", "vec4", 0, 16};
+    const Member other{"eye", "ivec4", 0, 16};
     EXPECT_THAT(errors_of(declaring({uniform_block("c", "Camera", {view})}, {uniform_block("d", "Camera", {other})})),
                 AllOf(HasSubstr("c.view"), HasSubstr("d.eye")));
     EXPECT_EQ(errors_of(declaring({uniform_block("c", "Camera", {view})}, {uniform_block("d", "Alias", {other})})), "");

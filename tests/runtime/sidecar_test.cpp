@@ -20,7 +20,7 @@ TEST(Sidecar, TellsItsFaultsApart) {
     const std::string json = to_json(rich_sidecar());
     EXPECT_EQ(fault_of(json), std::nullopt);
     EXPECT_EQ(fault_of(rich_json_with("\"offset\": 64", "\"offset\": 80")), LoadFault::edited);
-    EXPECT_EQ(fault_of(rich_json_with("\"version\": 1", "\"version\": 2")), LoadFault::unknown_version);
+    EXPECT_EQ(fault_of(rich_json_with("\"version\": 2", "\"version\": 3")), LoadFault::unknown_version);
     EXPECT_EQ(fault_of(json, std::span(tiny_module).first(3)), LoadFault::other_module);
     EXPECT_EQ(fault_of(rich_json_with("\"offset\": 64", "\"offset\": -1")), LoadFault::unreadable);
     EXPECT_EQ(fault_of("[]"), LoadFault::unreadable);
@@ -62,9 +62,22 @@ TEST(StoredData, FormatOneStillOpens) {
     const auto program = load_program(folder / "lit.program.json");
     const auto index = load_permutations(folder / "lit.permutations.json");
     ASSERT_TRUE(sidecar && program && index);
-    EXPECT_EQ(to_json(*sidecar), read_whole(folder / "lit.frag.spv.reflection.json"));
-    EXPECT_EQ(to_json(*program), read_whole(folder / "lit.program.json"));
+    const auto as_format_1 = [](std::string json) {
+        return json.replace(json.find("\"version\": 2"), 12, "\"version\": 1");
+    };
+    EXPECT_EQ(as_format_1(to_json(*sidecar)), read_whole(folder / "lit.frag.spv.reflection.json"));
+    EXPECT_EQ(as_format_1(to_json(*program)), read_whole(folder / "lit.program.json"));
     EXPECT_EQ(to_json(*index), read_whole(folder / "lit.permutations.json"));
+}
+
+// Between them, these have every field that came with format 2. They are never regenerated either.
+TEST(StoredData, FormatTwoStillOpens) {
+    const auto folder = source_root / "tests/data/format_2";
+    const auto sidecar = load_sidecar(folder / "relay.geom.spv.reflection.json");
+    const auto program = load_program(folder / "sky.program.json");
+    ASSERT_TRUE(sidecar && program);
+    EXPECT_EQ(to_json(*sidecar), read_whole(folder / "relay.geom.spv.reflection.json"));
+    EXPECT_EQ(to_json(*program), read_whole(folder / "sky.program.json"));
 }
 
 TEST(Lookup, FindsResourcesByInstanceOrBlockName) {

@@ -72,6 +72,11 @@ public:
     Buffers run_compute(const CookedStage& stage, Buffers buffers, std::array<std::uint32_t, 3> groups = {1, 1, 1},
                         std::span<const std::byte> push_constants = {});
 
+    /// The errors that the layer raises during `attempt`, which then fail no test and keep the call from the driver.
+    /// Frees what the attempt made.
+    std::string objections_to(const std::function<void()>& attempt);
+
+    [[nodiscard]] static std::uint32_t layer_version();
     [[nodiscard]] VkDevice device() const { return device_; }
     [[nodiscard]] const VkPhysicalDeviceLimits& limits() const { return limits_; }
     [[nodiscard]] vulkan::LayoutCache& layouts() { return *layouts_; }
@@ -131,6 +136,7 @@ private:
     VkInstance create_instance();
     void create_device(VkPhysicalDevice physical);
 
+    std::optional<std::string> objections_;  ///< Present while they are being collected.
     Cleanup cleanup_;
     VkDevice device_ = VK_NULL_HANDLE;
     VkQueue queue_ = VK_NULL_HANDLE;

@@ -11,9 +11,16 @@
 namespace shaderc_cook::test {
 namespace {
 
-VKAPI_ATTR VkBool32 VKAPI_CALL fail_test(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
-                                         VkDebugUtilsMessageTypeFlagsEXT /*types*/,
-                                         const VkDebugUtilsMessengerCallbackDataEXT* data, void* /*user*/) {
+constexpr const char* layer_name = "VK_LAYER_KHRONOS_validation";
+
+VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                                          VkDebugUtilsMessageTypeFlagsEXT /*types*/,
+                                          const VkDebugUtilsMessengerCallbackDataEXT* data, void* user) {
+    if (auto& objections = *static_cast<std::optional<std::string>*>(user)) {
+        if (severity != VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT) return VK_FALSE;
+        objections->append(data->pMessage).append("\n");
+        return VK_TRUE;
+    }
     // The loader also reports here, about other drivers that it could not start.
     if (data->pMessageIdName == nullptr || std::string_view(data->pMessageIdName) != "Loader Message") {
         ADD_FAILURE() << "Vulkan validation: " << data->pMessage;
@@ -92,6 +99,29 @@ Gpu::Gpu() {
     layouts_.emplace(device_, vulkan::load_layout_functions(device_, vkGetDeviceProcAddr));
 }
 
+std::string Gpu::objections_to(const std::function<void()>& attempt) {
+    const std::size_t mark = cleanup_.size();
+    objections_.emplace();
+    try {
+        attempt();
+    } catch (const std::runtime_error&) {
+        if (objections_->empty()) throw;
+    }
+    cleanup_.unwind_to(mark);
+    return *std::exchange(objections_, std::nullopt);
+}
+
+std::uint32_t Gpu::layer_version() {
+    std::uint32_t count = 0;
+    vkEnumerateInstanceLayerProperties(&count, nullptr);
+    std::vector<VkLayerProperties> layers(count);
+    vkEnumerateInstanceLayerProperties(&count, layers.data());
+    for (const VkLayerProperties& layer : layers) {
+        if (std::string_view(layer.layerName) == layer_name) return layer.specVersion;
+    }
+    return 0;
+}
+
 VkInstance Gpu::create_instance() {
     auto listener = typed<VkDebugUtilsMessengerCreateInfoEXT>(VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT);
     listener.messageSeverity =
@@ -99,7 +129,8 @@ VkInstance Gpu::create_instance() {
     listener.messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT |
                            VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT |
                            VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT;
-    listener.pfnUserCallback = fail_test;
+    listener.pfnUserCallback = on_message;
+    listener.pUserData = &objections_;
 
     // The layer would otherwise remember modules in a file of the user's, and not check them again.
     const auto no_cache = VK_VALIDATION_FEATURE_DISABLE_SHADER_VALIDATION_CACHE_EXT;
@@ -109,13 +140,12 @@ VkInstance Gpu::create_instance() {
 
     auto application = typed<VkApplicationInfo>(VK_STRUCTURE_TYPE_APPLICATION_INFO);
     application.apiVersion = VK_API_VERSION_1_3;
-    const char* const layer = "VK_LAYER_KHRONOS_validation";
     const std::array extensions{VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
     auto info = typed<VkInstanceCreateInfo>(VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO);
     info.pNext = &validation;
     info.pApplicationInfo = &application;
     info.enabledLayerCount = 1;
-    info.ppEnabledLayerNames = &layer;
+    info.ppEnabledLayerNames = &layer_name;
     info.enabledExtensionCount = extensions.size();
     info.ppEnabledExtensionNames = extensions.data();
 
