@@ -1,4 +1,5 @@
 // Gpu's start-up: the layer, the driver and its features.
+#include <cstdlib>
 #include <string_view>
 #include <utility>
 
@@ -123,6 +124,8 @@ std::uint32_t Gpu::layer_version() {
 }
 
 VkInstance Gpu::create_instance() {
+    // Otherwise the layer falls silent after ten messages of a kind.
+    ::setenv("VK_LAYER_DUPLICATE_MESSAGE_LIMIT", "0", 1);  // NOLINT(concurrency-mt-unsafe): no other thread runs yet
     auto listener = typed<VkDebugUtilsMessengerCreateInfoEXT>(VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT);
     listener.messageSeverity =
         VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT;

@@ -9,7 +9,8 @@ constexpr VkFormat color_format = VK_FORMAT_R8G8B8A8_UNORM;
 constexpr VkRect2D whole_picture{{0, 0}, {picture_size, picture_size}};
 constexpr VkImageSubresourceRange whole_image{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
 
-VkPipeline graphics_pipeline(Gpu& gpu, const CookedProgram& cooked, VkPipelineLayout layout) {
+VkPipeline graphics_pipeline(Gpu& gpu, const CookedProgram& cooked, VkPipelineLayout layout,
+                             VkPipelineCreateFlags flags = 0) {
     std::vector<VkPipelineShaderStageCreateInfo> stages;
     bool is_tessellated = false;
     for (const CookedStage& stage : cooked.stages) {
@@ -56,6 +57,7 @@ VkPipeline graphics_pipeline(Gpu& gpu, const CookedProgram& cooked, VkPipelineLa
 
     auto info = typed<VkGraphicsPipelineCreateInfo>(VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO);
     info.pNext = &targets;
+    info.flags = flags;
     info.stageCount = static_cast<std::uint32_t>(stages.size());
     info.pStages = stages.data();
     info.pVertexInputState = &input;
@@ -68,8 +70,8 @@ VkPipeline graphics_pipeline(Gpu& gpu, const CookedProgram& cooked, VkPipelineLa
     info.pColorBlendState = &blend;
     info.layout = layout;
     VkPipeline pipeline = VK_NULL_HANDLE;
-    check(vkCreateGraphicsPipelines(gpu.device(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
-          "vkCreateGraphicsPipelines");
+    const VkResult result = vkCreateGraphicsPipelines(gpu.device(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline);
+    if (result != VK_PIPELINE_COMPILE_REQUIRED) check(result, "vkCreateGraphicsPipelines");
     return gpu.own(pipeline, vkDestroyPipeline);
 }
 
@@ -166,6 +168,11 @@ Pipeline create_pipeline(Gpu& gpu, const CookedProgram& cooked) {
     if (first.sidecar.reflection.stage == Stage::compute) return {gpu.compute_pipeline(first, layout), layout};
     if (first.sidecar.reflection.stage >= Stage::raygen) return {ray_tracing_pipeline(gpu, cooked, layout), layout};
     return {graphics_pipeline(gpu, cooked, layout), layout};
+}
+
+void show_to_the_layer(Gpu& gpu, const CookedProgram& cooked) {
+    graphics_pipeline(gpu, cooked, must(gpu.layouts().pipeline_layout(cooked.program.layout)).handle,
+                      VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT);
 }
 
 Picture render(Gpu& gpu, const std::function<void(VkCommandBuffer)>& draw) {

@@ -49,6 +49,9 @@ struct Pipeline {
 /// each stage that can stand alone, and one for each hit stage.
 Pipeline create_pipeline(Gpu& gpu, const CookedProgram& cooked);
 
+/// Has the layer check a graphics pipeline. The driver, which a broken one can crash, compiles nothing.
+void show_to_the_layer(Gpu& gpu, const CookedProgram& cooked);
+
 inline constexpr std::uint32_t picture_size = 8;
 using Pixel = std::array<int, 4>;
 using Picture = std::array<std::array<Pixel, picture_size>, picture_size>;  ///< [y][x]

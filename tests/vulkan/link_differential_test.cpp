@@ -15,8 +15,25 @@ std::string_view right_verdict(Change change) {
 
 /// Why the layer may object to a pipeline that `link` takes, or take one that it refuses. Empty if they must agree.
 std::string_view excuse_for(Change change, bool is_old_layer) {
-    (void)is_old_layer;
     switch (change) {
+        case Change::longer_array:
+        case Change::loose_inputs:
+            return "The layer counts one location for an array in a block.";
+        case Change::other_per_vertex:
+            return "Vulkan matches built-ins one by one, but the layer wants equal blocks.";
+        case Change::shorter_array:
+        case Change::matrix_as_columns:
+        case Change::scalar_from_vector:
+            return "Vulkan wants equal types, but the layer only asks whether each component is written.";
+        case Change::moved_member:
+            return "No rule of Vulkan's covers this: one buffer cannot suit both stages.";
+        case Change::unwritten_primitive_id:
+        case Change::other_payload:
+            return "The layer does not check this rule.";
+        case Change::patch_on_one_side:
+            return is_old_layer ? "" : "The layer no longer checks this rule.";
+        case Change::other_primitive:
+            return is_old_layer ? "The layer does not check this rule yet." : "";
         default:
             return {};
     }
@@ -63,7 +80,7 @@ TEST(LinkAgainstTheLayer, EveryDisagreementIsAccountedFor) {
         }
         cooked.program = program_with_one_uniform_buffer(cooked.stages);
         const std::string_view verdict = verdict_of_link(cooked.stages);
-        const std::string objections = gpu.objections_to([&] { create_pipeline(gpu, cooked); });
+        const std::string objections = gpu.objections_to([&] { show_to_the_layer(gpu, cooked); });
         EXPECT_EQ(verdict, right_verdict(change)) << story;
         const bool do_agree = (verdict == "refuses") == !objections.empty();
         const std::string_view excuse = do_agree ? "" : excuse_for(change, is_old_layer);

@@ -81,7 +81,7 @@ std::string source_of(Shader shader) {
     const std::map<std::string, std::string> endings{
         {"vert", "gl_Position = vec4(sum);"},
         {"tesc", "gl_TessLevelOuter[0] = sum; gl_out[gl_InvocationID].gl_Position = gl_in[0].gl_Position;"},
-        {"tese", "gl_Position = gl_in[0].gl_Position * sum;"},
+        {"tese", "gl_Position = gl_in[0].gl_Position * sum; gl_PointSize = 1;"},
         {"geom", "gl_Position = gl_in[0].gl_Position * sum; EmitVertex();"},
         {"task", "EmitMeshTasksEXT(uint(sum), 1, 1);"},
         {"mesh", "gl_MeshVerticesEXT[0].gl_Position = vec4(sum); gl_PrimitiveTriangleIndicesEXT[0] = uvec3(0);"},
