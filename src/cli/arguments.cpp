@@ -8,10 +8,10 @@
 #include "cli/argument_files.hpp"
 #include "cli/commands.hpp"
 #include "compiler/toolchain.hpp"
-#include "cook/manifest.hpp"
-#include "cook/workers.hpp"
+#include "plan/manifest.hpp"
 #include "platform/machine.hpp"
 #include "platform/paths.hpp"
+#include "workers/pool.hpp"
 
 namespace shaderc_cook {
 namespace {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "cli/console.hpp"
-#include "cook/output_kinds.hpp"
-#include "cook/request.hpp"
+#include "outputs/output_kinds.hpp"
+#include "plan/request.hpp"
 
 namespace shaderc_cook {
 

@@ -2,8 +2,8 @@
 #include <map>
 
 #include "cli/document_file.hpp"
-#include "cook/sources.hpp"
 #include "platform/files.hpp"
+#include "platform/folder_tree.hpp"
 #include "platform/paths.hpp"
 #include "shaderc_cook/diff.hpp"
 

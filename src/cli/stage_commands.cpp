@@ -3,14 +3,14 @@
 #include <set>
 
 #include "cli/commands.hpp"
-#include "cook/foreign_reflector.hpp"
-#include "cook/naming.hpp"
 #include "cook/programs.hpp"
-#include "cook/sources.hpp"
+#include "plan/naming.hpp"
+#include "platform/folder_tree.hpp"
 #include "platform/folders.hpp"
 #include "platform/machine.hpp"
 #include "platform/paths.hpp"
 #include "runtime/document.hpp"
+#include "workers/foreign_reflector.hpp"
 
 namespace shaderc_cook {
 namespace {

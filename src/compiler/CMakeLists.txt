@@ -9,10 +9,9 @@ add_custom_command(OUTPUT ${identity}
 set_source_files_properties(${identity} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 shaderc_cook_layer(compiler
-  ${identity} compile.cpp constant_expressions.cpp digest.cpp frontend.cpp includer.cpp info_log.cpp instructions.cpp
-  line_directives.cpp options.cpp parsed_module.cpp pointer_steps.cpp reflect.cpp reflect_constants.cpp
-  reflect_layouts.cpp reflect_linkage.cpp reflect_variables.cpp repairs.cpp shield.cpp source.cpp spirv_tools.cpp
-  toolchain.cpp)
-target_include_directories(shaderc_cook_compiler SYSTEM PRIVATE ${SHADERC_COOK_XXHASH_INCLUDE_DIR})
-target_link_libraries(shaderc_cook_compiler PUBLIC shaderc_cook_platform
+  ${identity} compile.cpp glsl/frontend.cpp glsl/includer.cpp glsl/info_log.cpp glsl/line_directives.cpp
+  glsl/repairs.cpp glsl/shield.cpp instructions.cpp options.cpp pointer_steps.cpp reflect/constant_expressions.cpp
+  reflect/constants.cpp reflect/layouts.cpp reflect/linkage.cpp reflect/parsed_module.cpp reflect/reflect.cpp
+  reflect/variables.cpp source.cpp spirv_tools.cpp toolchain.cpp)
+target_link_libraries(shaderc_cook_compiler PUBLIC shaderc_cook_platform shaderc_cook_cache
   PRIVATE glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt spirv-cross-core)

@@ -1,7 +1,7 @@
 #include "compiler/compile.hpp"
 
-#include "compiler/frontend.hpp"
-#include "compiler/reflect.hpp"
+#include "compiler/glsl/frontend.hpp"
+#include "compiler/reflect/reflect.hpp"
 #include "compiler/spirv_tools.hpp"
 #include "compiler/toolchain.hpp"
 #include "platform/paths.hpp"

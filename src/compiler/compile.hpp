@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/digest.hpp"
+#include "cache/digest.hpp"
 #include "compiler/options.hpp"
 #include "compiler/source.hpp"
 #include "shaderc_cook/result.hpp"

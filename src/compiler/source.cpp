@@ -1,6 +1,6 @@
 #include "compiler/source.hpp"
 
-#include "compiler/shield.hpp"
+#include "compiler/glsl/shield.hpp"
 #include "platform/folders.hpp"
 #include "platform/paths.hpp"
 #include "runtime/strings.hpp"

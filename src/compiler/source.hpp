@@ -8,7 +8,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "compiler/digest.hpp"
+#include "cache/digest.hpp"
 
 namespace shaderc_cook {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cook/outcome.hpp"
-#include "cook/request.hpp"
 #include "cook/stages.hpp"
+#include "plan/request.hpp"
 
 namespace shaderc_cook {
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cook/outcome.hpp"
-#include "cook/plan.hpp"
+#include "plan/plan.hpp"
 
 namespace shaderc_cook {
 

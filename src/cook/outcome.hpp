@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "compiler/options.hpp"
-#include "cook/write_guard.hpp"
+#include "outputs/write_guard.hpp"
 
 namespace shaderc_cook {
 

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "cook/plan.hpp"
+#include "plan/plan.hpp"
 
 namespace shaderc_cook {
 

@@ -1,7 +1,7 @@
 #include "cook/stages.hpp"
 
+#include "cache/binary.hpp"
 #include "compiler/toolchain.hpp"
-#include "cook/binary.hpp"
 #include "platform/machine.hpp"
 #include "platform/paths.hpp"
 #include "runtime/field_diff.hpp"

@@ -3,9 +3,9 @@
 
 #include <functional>
 
-#include "cook/cache.hpp"
-#include "cook/ledger.hpp"
-#include "cook/workers.hpp"
+#include "cache/cache.hpp"
+#include "outputs/ledger.hpp"
+#include "workers/pool.hpp"
 
 namespace shaderc_cook {
 

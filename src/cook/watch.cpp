@@ -3,8 +3,8 @@
 #include <set>
 #include <unordered_set>
 
-#include "cook/sources.hpp"
 #include "platform/file_events.hpp"
+#include "platform/folder_tree.hpp"
 #include "platform/paths.hpp"
 
 namespace shaderc_cook {

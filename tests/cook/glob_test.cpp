@@ -1,4 +1,4 @@
-#include "cook/glob.hpp"
+#include "plan/glob.hpp"
 
 #include <random>
 

@@ -1,18 +1,18 @@
 #include "parsers.hpp"
 
-#include "compiler/info_log.hpp"
-#include "compiler/shield.hpp"
-#include "cook/binary.hpp"
-#include "cook/manifest.hpp"
-#include "cook/naming.hpp"
-#include "cook/record.hpp"
-#include "cook/workers.hpp"
+#include "cache/binary.hpp"
+#include "compiler/glsl/info_log.hpp"
+#include "compiler/glsl/shield.hpp"
+#include "outputs/record.hpp"
+#include "plan/manifest.hpp"
+#include "plan/naming.hpp"
 #include "runtime/document.hpp"
 #include "runtime/text.hpp"
 #include "runtime/value_type.hpp"
 #include "shaderc_cook/diff.hpp"
 #include "shaderc_cook/lookup.hpp"
 #include "shaderc_cook/sidecar.hpp"
+#include "workers/pool.hpp"
 
 namespace shaderc_cook::test {
 namespace {

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "compiler/options.hpp"
-#include "cook/sources.hpp"
 #include "platform/files.hpp"
+#include "platform/folder_tree.hpp"
 #include "platform/paths.hpp"
 #include "runtime/strings.hpp"
 #include "shaderc_cook/sidecar.hpp"

@@ -1,0 +1,187 @@
+#include "compiler/glsl/includer.hpp"
+
+#include "compiler/glsl/info_log.hpp"
+#include "compiler/glsl/line_directives.hpp"
+#include "compiler/glsl/shield.hpp"
+#include "platform/paths.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/text.hpp"
+
+namespace shaderc_cook {
+namespace {
+
+using IncludeResult = glslang::TShader::Includer::IncludeResult;
+
+/// ".." stays, because only the file system knows where it leads after a link.
+std::string header_path(std::string_view folder, std::string name) {
+    std::replace(name.begin(), name.end(), '\\', '/');
+    std::string path(is_absolute(name) ? "/" : folder);
+    for (const std::string_view step : split(name, '/')) {
+        if (!step.empty() && step != ".") path = join_path(path, step);
+    }
+    return path;
+}
+
+/// glslang's messages start with the token at fault, in quotes. After `#line`, only that tells the right line.
+bool holds_quoted_token(std::string_view line, std::string_view message) {
+    if (!message.starts_with('\'')) return false;
+    const std::string_view token = message.substr(1, message.find('\'', 1) - 1);
+    return !token.empty() && line.find(token) != std::string_view::npos;
+}
+
+IncludeResult* nothing_to_include() { return new IncludeResult("skipped", "", 0, nullptr); }
+
+}  // namespace
+
+ProbedFiles::ProbedFiles(const StageRequest& request, SourceCache& sources)
+    : request_(request), sources_(sources), root_names_(portable(request).options.include_dirs) {
+    root_names_.insert(root_names_.begin(), "");
+    probe(0, std::string(file_name_of(request.source)));
+}
+
+const ProbedFiles::File& ProbedFiles::probe(std::uint32_t root, std::string path) {
+    const auto [entry, is_new] = files_.try_emplace({root, path});
+    File& file = entry->second;
+    if (is_new) {
+        file.name = shield_name(join_path(root_names_[root], path));
+        file.probe = {root, std::move(path)};
+        file.source = sources_.load(path_of(file.probe, request_));
+        in_order_.push_back(&file);
+    }
+    return file;
+}
+
+std::vector<Probe> ProbedFiles::probes() const {
+    std::vector<Probe> probes;
+    probes.reserve(in_order_.size());
+    for (const File* file : in_order_) probes.push_back(file->probe);
+    return probes;
+}
+
+Digest ProbedFiles::contents() const {
+    std::vector<FileState> states;
+    states.reserve(in_order_.size());
+    for (const File* file : in_order_) states.push_back(file->source->state);
+    return digest_of_files(states);
+}
+
+bool ProbedFiles::any_mentions(std::string_view word) const {
+    return std::any_of(in_order_.begin(), in_order_.end(),
+                       [&](const File* file) { return file->source->text.find(word) != std::string::npos; });
+}
+
+std::vector<StageDiagnostic> ProbedFiles::locate(std::vector<Diagnostic> diagnostics) const {
+    if (diagnostics.empty()) return {};
+    // Every stretch of lines that glslang may know by each name.
+    std::multimap<std::string_view, std::pair<const File*, Renumbering>> stretches;
+    for (const File* file : in_order_) {
+        for (const Renumbering& stretch : renumberings_in(file->source->text))
+            stretches.emplace(stretch.name.empty() ? file->name : stretch.name, std::pair(file, stretch));
+    }
+    const bool is_renumbered = stretches.size() > in_order_.size();
+
+    std::vector<StageDiagnostic> located;
+    for (Diagnostic& diagnostic : diagnostics) {
+        if (diagnostic.file.empty()) diagnostic.file = stage_file().name;
+        const bool is_number = diagnostic.file.find_first_not_of("0123456789") == std::string::npos;
+        const File* blamed = nullptr;
+        std::set<std::pair<const File*, std::string>> suspects;
+        const auto [first, last] = stretches.equal_range(diagnostic.file);
+        for (auto named = first; named != last; ++named) {
+            const auto& [file, stretch] = named->second;
+            if (named->first == file->name || (is_number && blamed == nullptr)) blamed = file;
+            if (!stretch.first_number || diagnostic.line < *stretch.first_number) continue;
+            const std::string line =
+                unshield(excerpt_of(file->source->text, diagnostic.line - *stretch.first_number + stretch.first_line));
+            if (!is_renumbered || holds_quoted_token(line, diagnostic.message)) suspects.emplace(file, line);
+        }
+        if (suspects.size() == 1) diagnostic.excerpt = suspects.begin()->second;
+        if (suspects.size() == 1 && is_number) blamed = suspects.begin()->first;
+        if (blamed == nullptr && diagnostic.file == "0") blamed = &stage_file();
+        diagnostic.file = blamed != nullptr ? blamed->probe.path : unshield(diagnostic.file);
+        located.push_back(
+            {blamed != nullptr ? std::optional(blamed->probe.root) : std::nullopt, std::move(diagnostic)});
+    }
+    return located;
+}
+
+IncludeResult* Includer::includeLocal(const char* name, const char* /*includer*/, std::size_t /*depth*/) {
+    const Probe& includer = open_files_.back()->probe;
+    return try_file(includer.root, folder_of(includer.path), name);
+}
+
+IncludeResult* Includer::includeSystem(const char* name, const char* /*includer*/, std::size_t /*depth*/) {
+    for (std::uint32_t root = 1; root <= files_.request().options.include_dirs.size(); ++root) {
+        if (IncludeResult* result = try_file(root, "", name)) return result;
+    }
+    if (!failure_) failure_ = Diagnostic{.message = not_found(unshield(name))};
+    // One error is enough, and a header that includes itself twice would otherwise fail 2^depth times.
+    return std::exchange(is_failure_logged_, true) ? nothing_to_include() : nullptr;
+}
+
+void Includer::releaseInclude(IncludeResult* result) {
+    if (result != nullptr && result->userData != nullptr) {
+        note_pragma_once();
+        open_files_.pop_back();
+    }
+    delete result;
+}
+
+IncludeResult* Includer::try_file(std::uint32_t root, std::string_view folder, const char* name) {
+    if (failure_) return nullptr;
+    const ProbedFiles::File& file = files_.probe(root, header_path(folder, unshield(name)));
+    if (file.source->kind == FileKind::regular) return enter(file);
+    misses_.push_back(&file);
+    return nullptr;
+}
+
+IncludeResult* Includer::enter(const ProbedFiles::File& file) {
+    misses_.clear();
+    note_pragma_once();
+    if (once_files_.contains(file.source->state.id)) return nothing_to_include();
+    if (file.source->error) {
+        failure_ = file.source->error;
+        failure_->file = file.name;
+    } else if (++includes_ > max_includes) {
+        failure_ = Diagnostic{.message = concat("more than ", max_includes, " #include directives in one stage")};
+    } else if (open_files_.size() > max_depth) {
+        std::string chain;
+        std::set<FileId> seen;
+        for (const ProbedFiles::File* open : open_files_) {
+            append(chain, open->probe.path, " -> ");
+            if (!seen.insert(open->source->state.id).second) break;
+        }
+        failure_ = Diagnostic{.message = concat("#include is nested more than ", max_depth, " deep: ", chain,
+                                                "...; a header in this chain may need #pragma once")};
+    }
+    if (failure_) return nullptr;
+    open_files_.push_back(&file);
+    return new IncludeResult(file.name, file.source->text.data(), file.source->text.size(), this);
+}
+
+/// glslang answers a `#pragma once` that is in force, and no other, with a warning. Reading the log whenever the open
+/// file changes finds the file that said it, with no second preprocessor and no change to the text.
+void Includer::note_pragma_once() {
+    const std::string_view news = shader_.getInfoLog() + log_read_;
+    log_read_ += news.size();
+    if (news.find(pragma_once_warning) != std::string_view::npos)
+        once_files_.insert(open_files_.back()->source->state.id);
+}
+
+std::string Includer::not_found(const std::string& name) const {
+    const std::string start = concat("cannot include \"", name, "\": ");
+    std::vector<std::string> folders;
+    for (const ProbedFiles::File* miss : misses_) {
+        if (miss->source->kind == FileKind::folder) return start + "it is a folder";
+        if (miss->source->kind == FileKind::special) return start + "it is not a regular file";
+        const std::string path = path_of(miss->probe, files_.request());
+        if (const std::string other = files_.sources().in_other_case(path); !other.empty()) {
+            return concat(start, "no such file, but ", other, " differs only in letter case");
+        }
+        folders.push_back(absolute_path(path, "/"));
+    }
+    if (folders.empty()) return start + "<...> searches only the -I folders, and none was given";
+    return concat(start, "no such file; tried ", join(folders, ", "));
+}
+
+}  // namespace shaderc_cook

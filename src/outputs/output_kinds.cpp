@@ -1,0 +1,92 @@
+#include "outputs/output_kinds.hpp"
+
+#include "codegen/cpp_text.hpp"
+#include "platform/files.hpp"
+#include "platform/paths.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/text.hpp"
+#include "shaderc_cook/permutations.hpp"
+#include "shaderc_cook/program.hpp"
+#include "shaderc_cook/sidecar.hpp"
+
+namespace shaderc_cook {
+namespace {
+
+/// Git and editors change line ends and encodings.
+std::string text_of_head(std::string_view head) {
+    auto text = decode_text(head);
+    return text ? std::move(*text) : "";
+}
+
+bool has_keys(std::string_view head, std::initializer_list<std::string_view> keys) {
+    const std::string text = text_of_head(head);
+    return std::all_of(keys.begin(), keys.end(),
+                       [&](std::string_view key) { return text.find(concat('"', key, '"')) != std::string::npos; });
+}
+
+bool is_module(std::string_view head) { return head.starts_with("\x03\x02\x23\x07"); }
+bool is_sidecar(std::string_view head) { return has_keys(head, {"stableHash", "spirvHash"}); }
+bool is_program(std::string_view head) { return has_keys(head, {"stableHash", "pipelineLayoutHash"}); }
+bool is_index(std::string_view head) { return has_keys(head, {"stableHash", "permutations"}); }
+bool is_generated_cpp(std::string_view head) { return text_of_head(head).starts_with(generated_banner); }
+bool is_stamp(std::string_view /*head*/) { return false; }  // A stamp is empty.
+
+/// Ours, or glslc's: one rule with neither variables nor commands, and perhaps an empty rule for each prerequisite.
+bool is_depfile(std::string_view head) {
+    const std::string text = text_of_head(head);
+    const std::vector<std::string_view> lines = split(text, '\n');
+    const std::string_view first = lines.front();
+    if (!first.ends_with(": \\") && !first.substr(0, first.find_first_of(": ")).ends_with(module_suffix)) return false;
+    const auto is_only_names = [](std::string_view line) {
+        return line.empty() || line.starts_with("  ") || line.ends_with(':');
+    };
+    // The last line may be cut short.
+    return text.find('=') == std::string::npos && text.find("\n\t") == std::string::npos &&
+           (lines.size() < 3 || std::all_of(lines.begin() + 1, lines.end() - 1, is_only_names));
+}
+
+bool is_report(std::string_view head) {
+    std::string text = text_of_head(head);
+    std::erase_if(text, [](char c) { return c == ' ' || c == '\n' || c == '\t'; });
+    return text.starts_with(R"({"stages":[{"source":)") || text.starts_with(R"({"stages":[],"programs":)");
+}
+
+/// By OutputKind.
+constexpr std::array<OutputTraits, 8> output_traits{{
+    {"a module", module_suffix, false, is_module},
+    {"a sidecar", sidecar_suffix, false, is_sidecar},
+    {"a program file", program_suffix, true, is_program},
+    {"a permutation index", permutations_suffix, false, is_index},
+    {"generated C++", "", false, is_generated_cpp},
+    {"a depfile", "", true, is_depfile},
+    {"a stamp", "", true, is_stamp},
+    {"a report", "", true, is_report},
+}};
+
+}  // namespace
+
+const OutputTraits& traits_of(OutputKind kind) { return output_traits.at(static_cast<std::size_t>(kind)); }
+
+std::optional<OutputKind> kind_of_name(std::string_view path) {
+    for (std::size_t kind = 0; kind < output_traits.size(); ++kind) {
+        const std::string_view suffix = output_traits[kind].suffix;
+        if (!suffix.empty() && ends_with_any_case(path, suffix)) return static_cast<OutputKind>(kind);
+    }
+    return std::nullopt;
+}
+
+std::string sidecar_path_for(const std::string& path) {
+    return path.ends_with(".json") ? path : concat(path, sidecar_suffix);
+}
+
+std::string module_path_for(const std::string& path) {
+    if (!path.ends_with(sidecar_suffix)) return path;
+    std::string module = path.substr(0, path.size() - sidecar_suffix.size());
+    const std::size_t suffix = module.rfind(concat(module_suffix, '.'));
+    const bool names_entry =
+        !module.ends_with(module_suffix) && suffix != std::string::npos && suffix > folder_of(module).size();
+    if (names_entry && stamp_of(module).kind == FileKind::missing) module.resize(suffix + module_suffix.size());
+    return module;
+}
+
+}  // namespace shaderc_cook

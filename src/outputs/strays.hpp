@@ -1,0 +1,15 @@
+// Outputs that a plan does not make, found from the files alone. No record is asked, so the answer is the same in a
+// fresh clone, with a restored cache, and on the machine that cooked them.
+#pragma once
+
+#include "outputs/planned_paths.hpp"
+
+namespace shaderc_cook {
+
+/// Whether the sidecar beside this module is intact but was written for other bytes.
+bool has_outdated_sidecar(const std::string& module);
+
+/// The files among the outputs that are recognisably a cook's, and that this plan does not make.
+Result<std::vector<std::string>> find_strays(const Plan& plan, PlannedPaths& planned);
+
+}  // namespace shaderc_cook
