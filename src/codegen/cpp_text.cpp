@@ -15,7 +15,8 @@ bool is_keyword(std::string_view name) {
         "protected public register reinterpret_cast requires return short signed sizeof static static_assert "
         "static_cast struct switch template this thread_local throw true try typedef typeid typename typeof union "
         "unsigned using virtual void volatile wchar_t while xor xor_eq _Alignas _Alignof _Atomic _BitInt _Bool "
-        "_Complex _ExtInt _Float16 _Float32 _Float64 _Float128 _Generic _Imaginary _Nonnull _Noreturn _Nullable "
+        "_Complex _Decimal32 _Decimal64 _Decimal128 _ExtInt _Float16 _Float32 _Float64 _Float128 _Generic _Imaginary "
+        "_Nonnull _Noreturn _Nullable "
         "_Pragma _Static_assert _Thread_local",
         ' ');
     static const std::set<std::string_view> keywords(words.begin(), words.end());

@@ -288,7 +288,7 @@ StructTypes::CppType StructTypes::define(const std::string& name, const std::vec
 }
 
 void StructTypes::add_block(const BufferLayout& block, BlockKind kind, std::vector<NamedType>& named) {
-    std::uint32_t size = block.stride >= block.size ? block.stride : 0;
+    std::uint32_t size = block.stride >= occupied_bytes(block) ? block.stride : 0;
     if (kind == BlockKind::push_constants) size = round_up(block.size, 4U);
     if (kind == BlockKind::shader_record) size = block.size;
     define(block.name, block.members, size, {block, kind, named});

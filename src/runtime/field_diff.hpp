@@ -70,9 +70,11 @@ private:
         } else if constexpr (Described<T>) {
             compare_fields(path, before, after);
         } else if constexpr (Optional<T>) {
-            before&& after ? compare(path, key, *before, *after) : report(path, key, before, after);
+            if (before && after) return compare(path, key, *before, *after);
+            report(path, key, before, after);
         } else if constexpr (requires { label_of(before.front()); }) {
             compare_lists(path.empty() ? prefix_for(key) : path + '.', before, after);
+            if constexpr (std::same_as<T, std::vector<ProgramModule>>) compare_order(before, after);
         } else {
             report(path, key, before, after);
         }
@@ -101,6 +103,21 @@ private:
             }
         }
         for (const auto& [label, element] : unmatched) came_or_went(*element, "removed");
+    }
+
+    /// A shader binding table counts on the order of ray tracing stages.
+    void compare_order(const std::vector<ProgramModule>& before, const std::vector<ProgramModule>& after) {
+        const auto stages_of = [](const std::vector<ProgramModule>& modules) {
+            std::vector<Stage> stages;
+            stages.reserve(modules.size());
+            for (const ProgramModule& module : modules) stages.push_back(module.stage);
+            return stages;
+        };
+        const std::vector<Stage> old_order = stages_of(before);
+        const std::vector<Stage> new_order = stages_of(after);
+        if (old_order != new_order &&
+            std::is_permutation(old_order.begin(), old_order.end(), new_order.begin(), new_order.end()))
+            report("", "order of the modules", old_order, new_order);
     }
 
     static std::string prefix_for(std::string_view list) {

@@ -113,7 +113,10 @@ void warn_of_unequal_blocks(const LinkInput& from, const LinkInput& to, std::vec
         return block == edge.blocks.end() ? LocationGroup{} : *block;
     };
     for (const Variable& input : to.reflection->inputs) {
-        const LocationGroup given = block_at(outputs, input.location);
+        const auto passes_it_on = [&](const Variable& v) { return v.passthrough && v.location == input.location; };
+        const bool is_passed_on =
+            std::any_of(from.reflection->inputs.begin(), from.reflection->inputs.end(), passes_it_on);
+        const LocationGroup given = block_at(is_passed_on ? from.usage->linkage.inputs : outputs, input.location);
         const LocationGroup taken = block_at(inputs, input.location);
         if (given == taken) continue;
         const auto described = [](const LocationGroup& block) {

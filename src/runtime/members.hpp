@@ -60,6 +60,10 @@ inline std::uint64_t occupied_bytes(const Member& member, std::size_t from_level
     return bytes;
 }
 
+inline std::uint64_t occupied_bytes(const BufferLayout& block) {
+    return block.members.empty() ? 0 : block.members.back().offset + occupied_bytes(block.members.back());
+}
+
 /// The size of its largest scalar.
 inline std::uint32_t scalar_alignment(const Member& member) {
     if (member.type == "pointer") return pointer_bytes;

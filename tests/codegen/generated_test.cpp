@@ -125,6 +125,31 @@ TEST(Generated, CompilesWithAMemberNamedAfterEachMacroOfTheStandardHeaders) {
     EXPECT_TRUE(fails_with(compile_cpp(box, "g++", {"-fsyntax-only", "a.cpp"}), 0, {}));
 }
 
+TEST(Generated, APointeeIsAsLongAsItsStrideOrIsRefused) {
+    const Sandbox box;
+    const auto cook_with = [&](std::string_view members) {
+        box.write(
+            "a.comp",
+            stage_with(
+                concat(
+                    "#extension GL_EXT_buffer_reference2 : require\n#extension GL_EXT_scalar_block_layout : require\n"
+                    "struct S { double a; float b; };\nlayout(buffer_reference, scalar, buffer_reference_align = 4) "
+                    "buffer P { ",
+                    members, " };\nlayout(push_constant) uniform C { P p; int i; };"),
+                "p[i].m = 1;"));
+        return box.tool({"a.comp", "--header=h.hpp"});
+    };
+    ASSERT_TRUE(fails_with(cook_with("float m; S s[2];"), 0, {}));
+    const std::uint32_t stride = load_sidecar(box / "a.comp.spv.reflection.json")->reflection.pointees.at(0).stride;
+    box.write("a.cpp", concat("#include \"h.hpp\"\nstatic_assert(sizeof(shaders::a_comp::P) == ", stride, ");\n"));
+    EXPECT_TRUE(fails_with(compile_cpp(box, "g++", {"-fsyntax-only", "a.cpp"}), 0, {}));
+    const Finished reordered = cook_with("layout(offset = 64) float x; layout(offset = 0) float m;");
+    EXPECT_TRUE(reordered.status == 0
+                    ? load_sidecar(box / "a.comp.spv.reflection.json")->reflection.pointees.at(0).stride == 68
+                    : reordered.err.find("so elements overlap") != std::string::npos)
+        << reordered;
+}
+
 TEST(Generated, TakesOverAlignedTypesInAnyLayout) {
     const Sandbox box;
     box.write("simd.hpp", "struct alignas(16) Vec4 { float v[4]; };\n");

@@ -65,10 +65,11 @@ TEST_F(Linking, OnePointeeHasOneLayout) {
 
 TEST_F(Linking, PassthroughInputsFeedTheNextStage) {
     EXPECT_TRUE(fails_with(
-        link({{"a.vert", stage_with("layout(location = 0) out vec4 tint;")},
+        link({{"a.vert", stage_with("layout(location = 0) out B { vec4 tint; };")},
               {"a.geom", stage_with("#extension GL_NV_geometry_shader_passthrough : require\nlayout(triangles) in;\n"
-                                    "layout(location = 0, passthrough) in vec4 tint[];")},
-              {"a.frag", stage_with("layout(location = 0) in vec4 tint;")}}),
+                                    "layout(location = 0, passthrough) in B { vec4 tint; } b[];")},
+              {"a.frag", stage_with("layout(location = 0) in B { vec4 tint; };")}},
+             {"-Werror"}),
         0, {}));
 }
 
@@ -96,6 +97,14 @@ TEST_F(Linking, RayTracingStagesKeepTheirOrderAndNeedNoRaygenStage) {
         hashes.insert(program.stable_hash);
     }
     EXPECT_EQ(hashes.size(), 2U);
+
+    const std::pair<std::string, std::string> hit{"a.rchit", stage_with(ray_extension)};
+    ASSERT_EQ(link({sky, hit}).status, 0);
+    box.write("before.json", box.read("out/p.program.json"));
+    ASSERT_EQ(link({hit, sky}).status, 0);
+    const Finished compared = box.tool({"diff", "before.json", "out/p.program.json"});
+    EXPECT_EQ(compared.status, 1);
+    EXPECT_THAT(compared.out, HasSubstr("order of the modules"));
 }
 
 TEST_F(Linking, TwoSharedSetsWithOneNumberStaySeparate) {

@@ -197,6 +197,11 @@ std::vector<BufferLayout> LayoutReader::pointees() {
         layout.name = pointee_names_[{type, stride}];
         layout.size = end_of(layout.members);
         layout.stride = stride != 0 ? stride : steps_.stride_of(type, module_.name_of_id(type));
+        if (stride == 0 && layout.stride != 0 && layout.stride < occupied_bytes(layout)) {
+            throw ModuleError(concat("glslang steps through ", layout.name, " by ", layout.stride,
+                                     " bytes, but its members take ", occupied_bytes(layout),
+                                     ", so elements overlap; declare the members in the order of their offsets"));
+        }
         add_unique(layouts, layout);
     }
     return layouts;
