@@ -21,9 +21,11 @@ endfunction()
 
 add_subdirectory(vulkan)
 
-shaderc_cook_test(runtime_tests
-  fuzz/parsers.cpp fuzz/seeded_test.cpp cook/glob_test.cpp runtime/hash_test.cpp runtime/link_test.cpp runtime/sidecar_test.cpp)
-target_link_libraries(runtime_tests PRIVATE shaderc_cook_cook)
+shaderc_cook_test(unit_tests
+  compiler/library_test.cpp fuzz/parsers.cpp fuzz/seeded_test.cpp outputs/freshness_test.cpp plan/glob_test.cpp
+  platform/paths_test.cpp platform/worker_process_test.cpp runtime/hash_test.cpp runtime/link_test.cpp
+  runtime/sidecar_test.cpp support/unit_main.cpp workers/scheduler_test.cpp)
+target_link_libraries(unit_tests PRIVATE shaderc_cook_cook)
 
 shaderc_cook_test(tool_tests
   cli/commands_test.cpp cli/options_test.cpp codegen/generated_test.cpp codegen/layout_property_test.cpp
@@ -31,7 +33,7 @@ shaderc_cook_test(tool_tests
   compiler/reflection_test.cpp compiler/text_test.cpp cook/cache_test.cpp
   cook/check_test.cpp cook/freshness_test.cpp cook/manifest_test.cpp cook/mishaps_test.cpp cook/model_test.cpp
   cook/linking_test.cpp cook/own_files_test.cpp cook/pressure_test.cpp cook/programs_test.cpp cook/watch_test.cpp)
-target_link_libraries(tool_tests PRIVATE shaderc_cook_compiler shaderc_cook_test_gpu spirv-cross-core)
+target_link_libraries(tool_tests PRIVATE shaderc_cook_compiler shaderc_cook_platform shaderc_cook_test_gpu spirv-cross-core)
 
 shaderc_cook_test(integration_tests cmake/benchmark_test.cpp cmake/function_test.cpp cmake/recipes_test.cpp)
 target_compile_definitions(integration_tests PRIVATE SHADERC_COOK_BENCHMARK="$<TARGET_FILE:shaderc-cook-benchmark>")
@@ -52,3 +54,7 @@ add_executable(example consumer/main.cpp)
 shaderc_cook_own_target(example)
 target_link_libraries(example PRIVATE example_shaders shaderc_cook::runtime)
 add_test(NAME example COMMAND example $<TARGET_GENEX_EVAL:example_shaders,$<TARGET_PROPERTY:example_shaders,SHADERC_COOK_OUTPUT_DIR>>)
+add_executable(editor_example consumer/editor.cpp)
+shaderc_cook_own_target(editor_example)
+target_link_libraries(editor_example PRIVATE shaderc_cook::compiler)
+add_test(NAME editor_example COMMAND editor_example)

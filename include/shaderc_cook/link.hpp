@@ -61,6 +61,9 @@ bool applies_to(const BindingOverride& change, const Program& program);
 /// Fails if an override matches no binding or asks for a layout that Vulkan forbids.
 Result<Program> with_overrides(Program program, std::span<const BindingOverride> overrides);
 
+/// Empty on success.
+using MaybeError = std::optional<Diagnostic>;
+
 /// Gives several programs the same layout for some sets, so that those stay bound across pipeline changes.
 /// `add` every program, then `apply` to each. Vulkan also requires equal push constant ranges for that, so all the
 /// programs get one range that covers every stage and byte that any of them uses.

@@ -34,9 +34,6 @@ inline constexpr auto fields<Diagnostic> = field_list(field("file", &Diagnostic:
 /// `file:line: error: message`, without the parts that are unknown.
 std::string to_string(const Diagnostic& diagnostic);
 
-/// The outcome of a step that yields nothing: empty on success.
-using MaybeError = std::optional<Diagnostic>;
-
 /// A value, or the reason why there is none. Test it before reading either.
 template <class T, class Error = Diagnostic>
 class [[nodiscard]] Result {
@@ -55,6 +52,20 @@ public:
 
 private:
     std::variant<T, Error> state_;
+};
+
+/// The outcome of a step that yields nothing. `{}` is success.
+template <class Error>
+class [[nodiscard]] Result<void, Error> {
+public:
+    Result() = default;
+    Result(Error error) : error_(std::move(error)) {}  // NOLINT(google-explicit-constructor)
+
+    explicit operator bool() const { return !error_.has_value(); }
+    [[nodiscard]] const Error& error() const { return error_.value(); }
+
+private:
+    std::optional<Error> error_;
 };
 
 /// Why a sidecar, program file or permutation index cannot be used.

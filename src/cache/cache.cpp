@@ -1,8 +1,6 @@
 #include "cache/cache.hpp"
 
-#include "cache/binary.hpp"
-#include "compiler/toolchain.hpp"
-#include "outputs/record.hpp"
+#include "cache/packing.hpp"
 #include "platform/folders.hpp"
 #include "platform/paths.hpp"
 #include "runtime/members.hpp"
@@ -10,9 +8,6 @@
 namespace shaderc_cook {
 namespace {
 
-using ProbeLists = std::vector<std::vector<Probe>>;
-
-constexpr std::size_t max_probe_lists = 32;
 constexpr std::uint64_t block_bytes = 4096;
 constexpr std::string_view total_name = "total";
 constexpr std::string_view entry_suffix = ".entry";
@@ -38,75 +33,42 @@ void CacheWrites::add(const CacheWrites& more) {
     if (!error) error = more.error;
 }
 
+void CacheWrites::add(const Result<void>& outcome) {
+    if (!outcome && !error) error = outcome.error();
+}
+
 std::string Cache::own_folder_in(const std::string& cache_dir) { return join_path(cache_dir, "shaderc-cook.cache"); }
 
 Cache::Cache(const std::string& cache_dir, bool may_write)
-    : folder_(own_folder_in(cache_dir)),
-      entries_(join_path(folder_, "entries")),
-      may_write_(may_write),
-      toolchain_(digest_of(toolchain_versions())) {}
+    : folder_(own_folder_in(cache_dir)), entries_(join_path(folder_, "entries")), may_write_(may_write) {}
 
-template <class T>
-std::optional<T> Cache::read(const Digest& key) const {
-    const std::string path = join_path(entries_, concat(key.hex(), entry_suffix));
-    const auto contents = read_file(path);
-    if (!contents) return std::nullopt;
-    auto value = unseal<T>(contents->bytes, key);
-    if (value && may_write_) touch_file(path);
-    return value;
+std::string Cache::path_of(const Digest& key) const { return join_path(entries_, concat(key.hex(), entry_suffix)); }
+
+std::optional<std::string> Cache::read(const Digest& key) const {
+    const std::string path = path_of(key);
+    auto contents = read_file(path);
+    const auto payload = contents ? unseal(contents->bytes, key) : std::nullopt;
+    if (!payload) return std::nullopt;
+    if (may_write_) std::ignore = touch_file(path);
+    contents->bytes.resize(payload->size());
+    return std::move(contents->bytes);
 }
 
-template <class T>
-CacheWrites Cache::write(const Digest& key, const T& value) const {
+CacheWrites Cache::write(const Digest& key, std::string bytes) const {
     if (!may_write_) return {};
-    const std::string path = join_path(entries_, concat(key.hex(), entry_suffix));
-    const std::string bytes = seal(value, key);
-    MaybeError error = write_in_place(path, bytes);
-    if (error) remove_file(path);  // Gives back the space of a part written, and clears the way for the next try.
-    return {error ? 0 : round_up<std::uint64_t>(bytes.size(), block_bytes), std::move(error)};
+    const std::string path = path_of(key);
+    bytes = seal(std::move(bytes), key);
+    const auto written = write_in_place(path, bytes);
+    if (written) return {round_up<std::uint64_t>(bytes.size(), block_bytes)};
+    std::ignore = remove_file(path);  // Gives back the space of a part written, and clears the way for the next try.
+    return {0, written.error()};
 }
 
-Digest Cache::stage_key(const StageRequest& request, const Digest& source) const {
-    return digest_of(toolchain_, portable(request), source);
-}
-
-std::optional<CompiledStage> Cache::find(const StageRequest& request, const StateOf& state_of) const {
-    const Digest key = stage_key(request, state_of(request.source).digest);
-    const auto try_probes = [&](const std::vector<Probe>& probes) {
-        std::vector<FileState> states;
-        states.reserve(probes.size());
-        for (const Probe& probe : probes) states.push_back(state_of(path_of(probe, request)));
-        return read<CompiledStage>(digest_of(key, probes, digest_of_files(states)));
-    };
-    // A stage with no includes needs no list.
-    if (auto stage = try_probes({{0, std::string(file_name_of(request.source))}})) return stage;
-    for (const std::vector<Probe>& probes : read<ProbeLists>(key).value_or(ProbeLists{})) {
-        if (auto stage = try_probes(probes)) return stage;
-    }
-    return std::nullopt;
-}
-
-CacheWrites Cache::store(const StageRequest& request, const Digest& source, const CompiledStage& stage) const {
-    const Digest key = stage_key(request, source);
-    CacheWrites writes = write(digest_of(key, stage.probes, stage.contents), stage);
-    if (stage.probes.size() == 1) return writes;
-    ProbeLists lists = read<ProbeLists>(key).value_or(ProbeLists{});
-    if (std::find(lists.begin(), lists.end(), stage.probes) != lists.end()) return writes;
-    lists.insert(lists.begin(), stage.probes);
-    lists.resize(std::min(lists.size(), max_probe_lists));
-    writes.add(write(key, lists));
-    return writes;
-}
-
-std::optional<std::string> Cache::find_module(const Digest& key) const { return read<std::string>(key); }
-
-CacheWrites Cache::store_module(const Digest& key, std::string_view module) const { return write(key, module); }
-
-MaybeError Cache::prepare() const {
-    if (!may_write_) return std::nullopt;
-    if (MaybeError error = make_folders(entries_)) return error;
+Result<void> Cache::prepare() const {
+    if (!may_write_) return {};
+    if (auto made = make_folders(entries_); !made) return made;
     const std::string ignore_file = join_path(folder_, ".gitignore");
-    if (stamp_of(ignore_file).size != 0) return std::nullopt;
+    if (stamp_of(ignore_file).size != 0) return {};
     return write_in_place(ignore_file, concat("/.gitignore\n/entries/\n/records/\n/", total_name, '\n'));
 }
 
@@ -131,27 +93,29 @@ std::uint64_t Cache::evict(std::uint64_t limit_bytes) const {
     std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) { return a.last_used < b.last_used; });
     for (const Entry& entry : entries) {
         if (total <= limit_bytes / 10 * 8) break;  // Well below, so that the next cook does not start this again.
-        if (!remove_file(entry.path)) total -= entry.bytes;
+        if (remove_file(entry.path)) total -= entry.bytes;
     }
     return total;
 }
 
-void Cache::trim(std::uint64_t added_bytes, std::uint64_t limit_bytes, bool must_recount) const {
+bool Cache::trim(std::uint64_t added_bytes, std::uint64_t limit_bytes, bool must_recount) const {
     // Caches get merged and pruned behind our back, so the total is never trusted for long.
     constexpr std::int64_t recount_interval = std::int64_t{3600} * 1'000'000'000;
-    if (!may_write_ || (added_bytes == 0 && !must_recount)) return;
+    if (!may_write_ || (added_bytes == 0 && !must_recount)) return false;
     const auto lock = LockedFolder::open(entries_);
-    if (!lock) return;
+    if (!lock) return false;
     const std::string path = join_path(folder_, total_name);
     const auto stored = read_file(path);
-    RunningTotal total = (stored ? unseal<RunningTotal>(stored->bytes, {}) : std::nullopt).value_or(RunningTotal{});
+    RunningTotal total =
+        (stored ? unpack_sealed<RunningTotal>(stored->bytes, {}) : std::nullopt).value_or(RunningTotal{});
     total.bytes += added_bytes;
     const std::int64_t now = file_clock_now();
-    if (must_recount || total.bytes > limit_bytes || std::abs(now - total.counted_at) > recount_interval) {
-        if (total.counted_at != 0) RecordStore::remove_abandoned(folder_);
-        total = {evict(limit_bytes), now};
-    }
-    write_in_place(path, seal(total, {}));
+    const bool is_due =
+        must_recount || total.bytes > limit_bytes || std::abs(now - total.counted_at) > recount_interval;
+    const bool is_new = total.counted_at == 0;
+    if (is_due) total = {evict(limit_bytes), now};
+    std::ignore = write_in_place(path, seal(pack(total), {}));
+    return is_due && !is_new;
 }
 
 CacheStatistics Cache::statistics() const {
@@ -160,12 +124,12 @@ CacheStatistics Cache::statistics() const {
     return statistics;
 }
 
-MaybeError Cache::clear() const {
+Result<void> Cache::clear() const {
     for (const Entry& entry : list()) {
-        if (MaybeError error = remove_file(entry.path)) return error;
+        if (auto removed = remove_file(entry.path); !removed) return removed;
     }
-    RecordStore::remove_abandoned(folder_);
-    return stamp_of(entries_).kind == FileKind::folder ? remove_file(join_path(folder_, total_name)) : std::nullopt;
+    if (stamp_of(entries_).kind != FileKind::folder) return {};
+    return remove_file(join_path(folder_, total_name));
 }
 
 }  // namespace shaderc_cook

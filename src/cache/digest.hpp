@@ -22,6 +22,9 @@ struct Digest {
 template <>
 inline constexpr auto fields<Digest> = field_list(field("high", &Digest::high), field("low", &Digest::low));
 
+/// Stands for the contents of a file that cannot be read, or whose folder cannot be searched.
+inline constexpr Digest unreadable_file{0, 1};
+
 Digest digest_of_bytes(std::string_view bytes);
 
 struct DigestedFile {

@@ -31,7 +31,7 @@ bool has_second_reading(std::string line) {
            std::all_of(words.begin() + 1, words.end(), exists);
 }
 
-MaybeError add_lines_of(const std::string& path, std::vector<std::string>& arguments) {
+Result<void> add_lines_of(const std::string& path, std::vector<std::string>& arguments) {
     const auto contents = read_file(path);
     if (!contents) return contents.error();
     const auto text = decode_text(contents->bytes);
@@ -50,7 +50,7 @@ MaybeError add_lines_of(const std::string& path, std::vector<std::string>& argum
         }
         arguments.emplace_back(lines[i]);
     }
-    return std::nullopt;
+    return {};
 }
 
 }  // namespace
@@ -62,7 +62,7 @@ Result<ExpandedArguments> expand_argument_files(std::vector<std::string> argumen
             expanded.arguments.push_back(std::move(argument));
             continue;
         }
-        if (MaybeError error = add_lines_of(argument.substr(1), expanded.arguments)) return *error;
+        if (auto added = add_lines_of(argument.substr(1), expanded.arguments); !added) return added.error();
         expanded.files.push_back(absolute_path(argument.substr(1), current_folder()));
     }
     return expanded;

@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "cli/console.hpp"
-#include "outputs/output_kinds.hpp"
+#include "cook/link_modules.hpp"
+#include "cook/reflect_modules.hpp"
 #include "plan/request.hpp"
 
 namespace shaderc_cook {
@@ -17,19 +18,6 @@ struct CookCommand {
     CookRequest request{};
     bool reports_to_stdout = false;
     bool explain = false;
-};
-
-struct LinkCommand {
-    std::vector<std::string> stages{};
-    std::string output{};
-    std::optional<TargetEnv> target_env{};
-    Warnings warnings = Warnings::show;
-};
-
-struct ReflectCommand {
-    std::vector<std::string> modules{};
-    std::string entry{};
-    bool force = false;
 };
 
 struct VerifyCommand {
@@ -51,7 +39,7 @@ struct CacheCommand {
 };
 
 using Command =
-    std::variant<CookCommand, LinkCommand, ReflectCommand, VerifyCommand, InspectCommand, DiffCommand, CacheCommand>;
+    std::variant<CookCommand, LinkRequest, ReflectRequest, VerifyCommand, InspectCommand, DiffCommand, CacheCommand>;
 
 struct Invocation {
     Command command{};
@@ -62,8 +50,8 @@ struct Invocation {
 Result<Invocation, ExitStatus> parse_arguments(std::vector<std::string> arguments);
 
 ExitStatus run(const CookCommand& command, Console& console);
-ExitStatus run(const LinkCommand& command, Console& console);
-ExitStatus run(const ReflectCommand& command, Console& console);
+ExitStatus run(const LinkRequest& command, Console& console);
+ExitStatus run(const ReflectRequest& command, Console& console);
 ExitStatus run(const VerifyCommand& command, Console& console);
 ExitStatus run(const InspectCommand& command, Console& console);
 ExitStatus run(const DiffCommand& command, Console& console);

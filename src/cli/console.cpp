@@ -72,7 +72,11 @@ std::string Console::shown_text(std::string text) const {
     const std::string prefix = style_.base_folder + '/';
     for (std::size_t at = 0; (at = text.find(prefix, at)) != std::string::npos;) {
         const bool starts_path = at == 0 || text[at - 1] == ' ' || text[at - 1] == '"';
-        starts_path ? void(text.erase(at, prefix.size())) : void(++at);
+        if (starts_path) {
+            text.erase(at, prefix.size());
+        } else {
+            ++at;
+        }
     }
     return text;
 }

@@ -90,9 +90,9 @@ bool write_report(const CookCommand& command, const CookResult& result, Console&
     const auto path = writable_path({request.report, OutputKind::report, "--report"}, result.dependencies.inputs);
     const std::string json = report_json(result, console, request.watch);
     const auto write = request.watch ? append_to_file : update_file;
-    const MaybeError error = path ? write(*path, json) : path.error();
-    if (error) console.diagnose(*error);
-    return !error;
+    const Result<void> written = path ? write(*path, json) : path.error();
+    if (!written) console.diagnose(written.error());
+    return static_cast<bool>(written);
 }
 
 bool tell(const CookCommand& command, const CookResult& result, Console& console) {
@@ -115,9 +115,9 @@ ExitStatus run(const CookCommand& command, Console& console) {
     const auto exists = [](const std::string& path) { return stamp_of(path).kind != FileKind::missing; };
     // Anything but a mistyped input may be mended while we wait.
     if (request.watch && std::all_of(request.inputs.begin(), request.inputs.end(), exists)) {
-        const MaybeError error =
+        const auto watched =
             watch(request, progress, [&](const CookResult& result) { return tell(command, result, console); });
-        if (error) console.diagnose(*error);
+        if (!watched) console.diagnose(watched.error());
         return failure;
     }
     WorkerPool workers(request.workers, request.limits);
@@ -145,10 +145,11 @@ ExitStatus run(const CacheCommand& command, Console& console) {
                                         statistics.entries, "\nsize     ", statistics.bytes >> 10, " KiB\n");
         return console.print(text) ? success : failure;
     }
-    if (const MaybeError error = cache.clear()) {
-        console.diagnose(*error);
+    if (auto done = cache.clear(); !done) {
+        console.diagnose(done.error());
         return failure;
     }
+    RecordStore::remove_abandoned(Cache::own_folder_in(folder));
     console.summarize(concat("cleared ", folder, ": ", statistics.bytes >> 10, " KiB"), true);
     return success;
 }

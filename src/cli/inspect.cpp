@@ -1,5 +1,7 @@
 // The inspect command.
-#include "cli/document_file.hpp"
+#include "cli/commands.hpp"
+#include "outputs/comparison.hpp"
+#include "runtime/json_writer.hpp"
 #include "runtime/members.hpp"
 
 namespace shaderc_cook {

@@ -3,12 +3,15 @@
 #include "cli/commands.hpp"
 #include "platform/folders.hpp"
 #include "platform/machine.hpp"
+#include "workers/protocol.hpp"
 
 int main(int argc, char** argv) {
     using namespace shaderc_cook;
     try {
         prepare_process();
-        const auto invocation = parse_arguments({argv + 1, argv + argc});
+        const std::vector<std::string> arguments(argv + 1, argv + argc);
+        serve_if_worker(arguments);
+        const auto invocation = parse_arguments(arguments);
         if (!invocation) return invocation.error();
         Console console(invocation->style);
         on_long_wait_for_lock([style = invocation->style](const std::string& folder) {

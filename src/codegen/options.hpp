@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "shaderc_cook/fields.hpp"
+#include "shaderc_cook/result.hpp"
 
 namespace shaderc_cook {
 
@@ -33,9 +33,9 @@ inline constexpr auto fields<CodegenOptions> = field_list(field("namespace", &Co
 
 CodegenOptions merged(CodegenOptions base, const CodegenOptions& on_top);
 
-/// Each says why its text cannot be used, or is empty if it can.
-std::string namespace_problem(std::string_view name);
-std::string type_mapping_problem(std::string_view glsl, std::string_view cpp);
-std::string include_problem(std::string_view header);
+/// The errors have only a message.
+Result<void> check_namespace(std::string_view name);
+Result<void> check_type_mapping(std::string_view glsl, std::string_view cpp);
+Result<void> check_header_include(std::string_view header);
 
 }  // namespace shaderc_cook

@@ -3,48 +3,34 @@
 #include "compiler/glsl/frontend.hpp"
 #include "compiler/reflect/reflect.hpp"
 #include "compiler/spirv_tools.hpp"
-#include "compiler/toolchain.hpp"
-#include "platform/paths.hpp"
 #include "runtime/diagnostics.hpp"
+#include "runtime/path_strings.hpp"
 #include "runtime/strings.hpp"
-#include "shaderc_cook/layout.hpp"
 
 namespace shaderc_cook {
 namespace {
 
-Words optimized(Words module, const CompileOptions& options, const OptimizerMemo& memo) {
-    CompileOptions relevant = options;  // The rest has done its work on the module already.
-    relevant.defines.clear();
-    relevant.include_dirs.clear();
-    const Digest key = digest_of(toolchain_versions(), relevant, digest_of_bytes(bytes_of(module)));
-    if (const auto known = memo.find(key)) return words_of(*known);
-    module = optimize(module, options);
-    if (options.validate) validate(module, options);
-    memo.store(key, bytes_of(module));
-    return module;
+Words shipped_form_of(const Words& module, const CompileOptions& options, const OptimizerMemo& memo) {
+    const auto make = [&] {
+        Words shipped = options.optimize == Optimization::none ? module : optimize(module, options);
+        if (options.validate) validate(shipped, options);
+        return shipped;
+    };
+    return memo && options.optimize != Optimization::none ? memo(module, make) : make();
 }
 
-void finish_stage(const FrontendResult& frontend, const CompileOptions& options, const OptimizerMemo& memo,
-                  CompiledStage& stage) {
-    const bool is_optimized = options.optimize != Optimization::none;
-    Words smaller;
-    std::exception_ptr invalid;
+StageOutput finished(const FrontendResult& frontend, const CompileOptions& options, const OptimizerMemo& memo) {
+    StageOutput output;
     try {
-        if (is_optimized) smaller = optimized(frontend.module, options, memo);
-        if (!is_optimized && options.validate) validate(frontend.module, options);
+        output.module = shipped_form_of(frontend.module, options, memo);
     } catch (const ModuleError&) {
-        invalid = std::current_exception();  // Reflection may name the same fault in the author's terms.
+        // Reflection may name the same fault in the author's terms.
+        if (options.reflect) reflect(frontend.module, *frontend.steps, frontend.module);
+        throw;
     }
-    const Words& shipped = smaller.empty() ? frontend.module : smaller;
-    if (options.reflect) {
-        const Sidecar sidecar = reflect(frontend.module, *frontend.steps, shipped);
-        stage.sidecar = to_json(sidecar);
-        stage.stable_hash = sidecar.stable_hash;
-        stage.layout_hash = layout_hash(sidecar.reflection);
-        stage.usage_hash = sidecar.usage.hash;
-    }
-    if (invalid) std::rethrow_exception(invalid);
-    stage.module = bytes_of(shipped);
+    const Words& shipped = options.optimize == Optimization::none ? frontend.module : output.module;
+    if (options.reflect) output.sidecar = reflect(frontend.module, *frontend.steps, shipped);
+    return output;
 }
 
 }  // namespace
@@ -61,22 +47,21 @@ StageRequest portable(StageRequest request) {
     return request;
 }
 
-CompiledStage compile_stage(const StageRequest& request, SourceCache& sources, const OptimizerMemo& memo) {
-    ProbedFiles files(request, sources);
-    CompiledStage stage;
+StageOutput compile_stage(const StageRequest& request, const SourceReader& reader, const OptimizerMemo& memo) {
+    ProbedFiles files(request, reader);
+    StageOutput stage;
     std::vector<Diagnostic> diagnostics;
     try {
         FrontendResult frontend = glsl_to_spirv(files);
         diagnostics = under_policy(std::move(frontend.diagnostics), request.options.warnings);
         if (!has_error(diagnostics)) {
             if (frontend.module.empty()) throw ModuleError("glslang failed without giving a reason");
-            finish_stage(frontend, request.options, memo, stage);
+            stage = finished(frontend, request.options, memo);
         }
     } catch (const std::exception& error) {
         diagnostics.push_back({.message = error.what()});
     }
     stage.probes = files.probes();
-    stage.contents = files.contents();
     stage.diagnostics = files.locate(std::move(diagnostics));
     return stage;
 }

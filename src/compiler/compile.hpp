@@ -1,4 +1,4 @@
-// One stage, from source to module and sidecar. It runs in a worker process, since glslang can crash or hang.
+// One stage, from source to module and sidecar. The tool and shaderc_cook/compile.hpp both come here.
 #pragma once
 
 #include <functional>
@@ -7,15 +7,15 @@
 #include <string>
 #include <vector>
 
-#include "cache/digest.hpp"
+#include "compiler/instructions.hpp"
 #include "compiler/options.hpp"
 #include "compiler/source.hpp"
-#include "shaderc_cook/result.hpp"
+#include "shaderc_cook/sidecar.hpp"
 
 namespace shaderc_cook {
 
 struct StageRequest {
-    std::string source{};  ///< Absolute.
+    std::string source{};
     CompileOptions options{};
 };
 
@@ -48,32 +48,18 @@ template <>
 inline constexpr auto fields<StageDiagnostic> = field_list(field("root", &StageDiagnostic::root),
                                                            field("diagnostic", &StageDiagnostic::diagnostic));
 
-/// A function of the portable request and the probed files alone, and so fit to cache.
-struct CompiledStage {
-    std::vector<Probe> probes{};  ///< The source comes first.
-    Digest contents{};            ///< `digest_of_files` over the probes, as the compiler read them.
-    std::string module{};         ///< Empty if the stage failed.
-    std::string sidecar{};        ///< Empty without reflection.
-    std::uint64_t stable_hash = 0;
-    std::uint64_t layout_hash = 0;
-    std::uint64_t usage_hash = 0;
+/// A function of the portable request and the probed files alone.
+struct StageOutput {
+    std::vector<Probe> probes{};  ///< In the order in which they were read, so the source comes first.
+    Words module{};               ///< Empty if the stage failed.
+    std::optional<Sidecar> sidecar{};
     std::vector<StageDiagnostic> diagnostics{};
 };
 
-template <>
-inline constexpr auto fields<CompiledStage> =
-    field_list(field("probes", &CompiledStage::probes), field("contents", &CompiledStage::contents),
-               field("module", &CompiledStage::module), field("sidecar", &CompiledStage::sidecar),
-               field("stableHash", &CompiledStage::stable_hash), field("layoutHash", &CompiledStage::layout_hash),
-               field("usageHash", &CompiledStage::usage_hash), field("diagnostics", &CompiledStage::diagnostics));
+/// Returns `optimize()`, or what that gave earlier for the same module. Many edits leave a module unchanged.
+using OptimizerMemo = std::function<Words(const Words& module, const std::function<Words()>& optimize)>;
 
-/// Where optimized and validated modules are kept, keyed on the unoptimized one. Many edits leave that unchanged.
-struct OptimizerMemo {
-    std::function<std::optional<std::string>(const Digest& key)> find;
-    std::function<void(const Digest& key, std::string_view module)> store;
-};
-
-CompiledStage compile_stage(const StageRequest& request, SourceCache& sources, const OptimizerMemo& memo);
+StageOutput compile_stage(const StageRequest& request, const SourceReader& reader, const OptimizerMemo& memo = {});
 
 /// Has glslang build its tables for a `version_of` string now, rather than during the first stage that needs them.
 void warm_up_compiler(const std::string& version);

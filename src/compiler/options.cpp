@@ -1,6 +1,6 @@
 #include "compiler/options.hpp"
 
-#include "runtime/strings.hpp"
+#include "runtime/diagnostics.hpp"
 
 namespace shaderc_cook {
 namespace {
@@ -36,18 +36,18 @@ std::vector<Diagnostic> under_policy(std::vector<Diagnostic> diagnostics, Warnin
     return diagnostics;
 }
 
-std::string define_problem(std::string_view name, std::string_view value) {
+Result<void> check_define(std::string_view name, std::string_view value) {
     constexpr std::string_view line_breaks("\n\r\0", 3);
     const std::string_view macro = name.substr(0, name.find('('));
     if (!is_identifier(macro) || (macro != name && !name.ends_with(')')) ||
         name.find_first_of(line_breaks) != std::string_view::npos) {
-        return concat('"', name, "\" is not a macro name");
+        return fault('"', name, "\" is not a macro name");
     }
     const std::size_t comment = value.rfind("/*");
     if (value.find_first_of(line_breaks) != std::string_view::npos || value.ends_with('\\') ||
         (comment != std::string_view::npos && value.find("*/", comment + 2) == std::string_view::npos)) {
-        return concat("the value of ", name,
-                      " must end on its own line: no line break, final backslash or open comment");
+        return fault("the value of ", name,
+                     " must end on its own line: no line break, final backslash or open comment");
     }
     return {};
 }

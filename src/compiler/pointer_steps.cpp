@@ -169,7 +169,7 @@ std::set<std::string> PointerSteps::moved() const {
     return names;
 }
 
-void PointerSteps::settle_from(const PointerSteps& probe) {
+void PointerSteps::confirm_by(const PointerSteps& probe) {
     for (auto& [name, steps] : steps_) {
         const std::uint64_t stride = probe.stride_of(0, name);
         // Arithmetic that the author wrote on addresses may have nothing to do with the stride.

@@ -18,7 +18,7 @@ public:
     [[nodiscard]] std::set<std::string> moved() const;
 
     /// Takes their true strides from a module that does nothing but step through them.
-    void settle_from(const PointerSteps& probe);
+    void confirm_by(const PointerSteps& probe);
 
     /// 0 if the code does not step through it, or does not show by how much.
     [[nodiscard]] std::uint32_t stride_of(std::uint32_t pointee, const std::string& name) const;

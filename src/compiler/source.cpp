@@ -1,9 +1,7 @@
 #include "compiler/source.hpp"
 
 #include "compiler/glsl/shield.hpp"
-#include "platform/folders.hpp"
-#include "platform/paths.hpp"
-#include "runtime/strings.hpp"
+#include "runtime/diagnostics.hpp"
 #include "runtime/text.hpp"
 
 namespace shaderc_cook {
@@ -24,20 +22,6 @@ void disarm_legacy_backslashes(std::string& text) {
     if (copied != 0) text = disarmed.append(text, copied);
 }
 
-Source read_source(const std::string& path) {
-    const auto contents = read_file(path, max_source_bytes);
-    if (!contents) {
-        const FileStamp stamp = stamp_of(path);
-        if (stamp.kind != FileKind::regular && stamp.kind != FileKind::inaccessible) return {stamp.kind};
-        return {FileKind::regular, {unreadable_file, stamp.id}, {}, contents.error()};
-    }
-    const FileState state{digest_of_bytes(contents->bytes), contents->stamp.id};
-    auto text = decode_text(contents->bytes);
-    if (!text) return {FileKind::regular, state, {}, text.error()};
-    disarm_legacy_backslashes(*text);
-    return {FileKind::regular, state, shield_text(std::move(*text))};
-}
-
 std::string_view skip_blanks_and_comments(std::string_view text) {
     for (text = trimmed(text); text.starts_with("//") || text.starts_with("/*"); text = trimmed(text)) {
         const std::string_view closer = text[1] == '/' ? "\n" : "*/";
@@ -50,34 +34,13 @@ std::string_view skip_blanks_and_comments(std::string_view text) {
 
 }  // namespace
 
-std::shared_ptr<const Source> SourceCache::load(const std::string& path) {
-    constexpr std::size_t budget = std::size_t{16} << 20;
-    if (const auto known = sources_.find(path); known != sources_.end()) return known->second;
-    if (bytes_held_ > budget) {
-        sources_.clear();
-        bytes_held_ = 0;
-    }
-    announce(path);
-    auto source = std::make_shared<const Source>(read_source(path));
-    bytes_held_ += path.size() + source->text.size();
-    return sources_[path] = source;
-}
-
-std::string SourceCache::in_other_case(const std::string& path) {
-    if (stamp_of(path).kind != FileKind::missing) return path;
-    const std::string folder = path.size() > 1 ? in_other_case(std::string(folder_of(path))) : "";
-    const auto [listing, is_new] = listings_.try_emplace(folder);
-    if (const auto entries = is_new ? list_folder(folder) : Diagnostic{}) {
-        for (const FolderEntry& entry : *entries) listing->second.emplace(lower_case(entry.name), entry.name);
-    }
-    const auto name = listing->second.find(lower_case(file_name_of(path)));
-    return name == listing->second.end() ? "" : join_path(folder, name->second);
-}
-
-void SourceCache::clear() {
-    listings_.clear();
-    sources_.clear();
-    bytes_held_ = 0;
+Source source_from(std::string_view bytes, SourceIdentity identity) {
+    if (bytes.size() > max_source_bytes)
+        return {true, identity, {}, fault("the file is larger than the limit of ", max_source_bytes >> 20, " MiB")};
+    auto text = decode_text(bytes);
+    if (!text) return {true, identity, {}, text.error()};
+    disarm_legacy_backslashes(*text);
+    return {true, identity, shield_text(std::move(*text))};
 }
 
 std::string version_of(std::string_view text) {

@@ -6,42 +6,32 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <unordered_map>
+#include <vector>
 
-#include "cache/digest.hpp"
+#include "shaderc_cook/result.hpp"
 
 namespace shaderc_cook {
 
 inline constexpr std::uint64_t max_source_bytes = std::uint64_t{64} << 20;
 
-/// Stands for the contents of a file that cannot be read, or whose folder cannot be searched.
-inline constexpr Digest unreadable_file{0, 1};
+/// Equal for two paths to one file, which is what `#pragma once` goes by.
+using SourceIdentity = std::pair<std::uint64_t, std::uint64_t>;
 
 struct Source {
-    FileKind kind = FileKind::missing;
-    FileState state{};   ///< Of the very bytes in `text`.
-    std::string text{};  ///< Decoded and shielded.
-    MaybeError error{};  ///< Why a regular file has no text.
+    bool exists = false;
+    SourceIdentity identity{};
+    std::string text{};                 ///< Decoded and shielded.
+    std::optional<Diagnostic> error{};  ///< Why a file that exists has no text.
 };
 
-/// Reads each file once, for as long as the files are taken not to change.
-class SourceCache {
-public:
-    /// `announce` is told of each path before it is read.
-    std::shared_ptr<const Source> load(const std::string& path);
+Source source_from(std::string_view bytes, SourceIdentity identity);
 
-    /// The existing path that differs from this one only in letter case, or else an empty string.
-    std::string in_other_case(const std::string& path);
+/// The compiler's only way to files.
+struct SourceReader {
+    std::function<std::shared_ptr<const Source>(const std::string& path)> read;
 
-    void clear();
-
-    std::function<void(const std::string& path)> announce = [](const std::string& /*path*/) {};
-
-private:
-    /// For each folder that was listed, its names by their lower-case form.
-    std::unordered_map<std::string, std::unordered_map<std::string, std::string>> listings_;
-    std::unordered_map<std::string, std::shared_ptr<const Source>> sources_;
-    std::size_t bytes_held_ = 0;
+    /// Ends the sentence "cannot include x: " after none of these paths had a file.
+    std::function<std::string(const std::vector<std::string>& tried)> why_missing;
 };
 
 /// What follows `#version` on the first line of code, such as "450" or "310 es"; empty if that line is something

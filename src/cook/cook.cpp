@@ -4,6 +4,7 @@
 
 #include "cook/depfile.hpp"
 #include "cook/derived.hpp"
+#include "outputs/orphans.hpp"
 #include "platform/machine.hpp"
 #include "platform/paths.hpp"
 #include "runtime/bindings.hpp"
@@ -22,92 +23,134 @@ struct Pass {
 
 Dependencies dependencies_of(const Plan& plan, const StageResults& stages, FileTable& files) {
     Dependencies dependencies{.folders = plan.source_folders, .inputs = stages.input_ids};
-    if (plan.manifest.document) dependencies.files.push_back(plan.manifest.path);
+    if (plan.manifest.is_given()) dependencies.files.push_back(plan.manifest.path);
     for (const FileNumber file : stages.inputs) {
         const bool exists = files.state(file).digest != Digest{};
         const std::string& path = files.path(file);
         (exists ? dependencies.files : dependencies.missing_files)
-            .push_back(path.find("/../") == std::string::npos ? path : absolute_path(path, "/"));
+            .push_back(path.find("/../") == std::string::npos ? path : clean_path(path));
     }
     return dependencies;
 }
 
+std::vector<TargetEnv> targets_of(const CookRequest& request, const Plan& plan) {
+    std::vector<TargetEnv> targets;
+    for (const Job& job : plan.jobs) add_unique(targets, job.family->options.target_env);
+    if (targets.empty()) targets.push_back(request.settings.options.target_env);
+    std::sort(targets.begin(), targets.end());
+    return targets;
+}
+
+std::set<std::string_view> failures_in(const StageResults& stages, const DerivedResults& derived) {
+    std::set<std::string_view> failed;
+    for (const auto* outcomes : {&stages.outcomes, &derived.programs}) {
+        for (const Outcome& outcome : *outcomes) {
+            if (outcome.status == Status::failed) failed.insert(outcome.source);
+        }
+    }
+    return failed;
+}
+
+/// A cook removes them, and a check finds them.
+struct Leftovers {
+    Removal removal{};
+    std::vector<Finding> findings{};
+};
+
+Leftovers deal_with_leftovers(OutputFolder& folder, const std::set<std::string_view>& failed) {
+    if (!folder.is_check) return {remove_orphans(folder.history, folder.planned, failed)};
+    auto orphans = find_orphans(folder.planned);
+    return orphans ? Leftovers{.findings = std::move(*orphans)} : Leftovers{{.diagnostics = {orphans.error()}}};
+}
+
+/// Saves the record and keeps the cache to its size. Returns a warning if the cache could not be written.
+std::vector<Diagnostic> tidy_cache(const CookRequest& request, const Plan& plan, OutputFolder& folder,
+                                   CacheWrites writes, bool has_worked) {
+    const Cache cache(plan.cache_dir, true);
+    if (has_worked) writes.add(cache.prepare());
+    writes.add(folder.history.save(folder.planned.plan()));
+    if (cache.trim(writes.bytes, request.cache_size_mib << 20, !folder.history.unfinished_writes().empty()))
+        RecordStore::remove_abandoned(Cache::own_folder_in(plan.cache_dir));
+    if (!writes.error) return {};
+    return {{plan.cache_dir, 0, "the cache was not updated: " + writes.error->message, Severity::warning}};
+}
+
 /// The plan as it is now. Empty if an input changed, came or went since the cook looked at it.
-std::optional<Plan> plan_if_unedited(const Workspace& workspace, const StageResults& stages) {
+std::optional<Plan> plan_if_unedited(const CookRequest& request, const Plan& before, const StageResults& stages,
+                                     FileTable& files) {
     std::atomic<bool> is_edited = stages.saw_edit;
-    parallel_for(stages.inputs.size(), workspace.request.workers, [&](std::size_t i) {
-        if (!workspace.ledger.files().is_unchanged(stages.inputs[i])) is_edited = true;
+    parallel_for(stages.inputs.size(), request.workers, [&](std::size_t i) {
+        if (!files.is_unchanged(stages.inputs[i])) is_edited = true;
     });
     if (is_edited) return std::nullopt;
-    auto plan = make_plan(workspace.request);
-    if (!plan || plan->digest() != workspace.plan.digest()) return std::nullopt;
+    auto plan = make_plan(request);
+    if (!plan || plan->digest() != before.digest()) return std::nullopt;
     return std::move(*plan);
 }
 
-/// Writes the depfile and the stamp. False if an input changed before the stamp was touched, which the build system
-/// would take for an edit that has been cooked.
-bool tell_build_system(const Workspace& workspace, const StageResults& stages, CookResult& result) {
-    const CookRequest& request = workspace.request;
-    const DepfileResult depfile = write_depfile(request, workspace.plan, result);
-    result.diagnostics.insert(result.diagnostics.end(), depfile.diagnostics.begin(), depfile.diagnostics.end());
-    if (request.stamp.empty() || !result.succeeded()) return true;
+struct HandOver {
+    std::vector<Diagnostic> diagnostics{};
+    bool is_overtaken = false;  ///< By an edit before the stamp was touched, which would pass for one that was cooked.
+};
+
+/// Writes the depfile and the stamp.
+HandOver tell_build_system(const CookRequest& request, const Plan& plan, const CookResult& result,
+                           const std::function<std::optional<Plan>()>& plan_again) {
+    DepfileResult depfile = write_depfile(request, plan, result);
+    HandOver hand_over{std::move(depfile.diagnostics)};
+    if (request.stamp.empty() || !result.succeeded() || has_error(hand_over.diagnostics)) return hand_over;
     if (!depfile.names_its_target) {  // A rule whose target is missing runs every time.
         remove_stamp(request, result.dependencies.inputs);
-        return true;
+    } else if (const auto touched = touch_stamp(request, result.dependencies.inputs); !touched) {
+        hand_over.diagnostics.push_back(touched.error());
+    } else if (const auto now = plan_again(); !now) {
+        hand_over.is_overtaken = true;
+    } else if (now->source_folders != plan.source_folders) {  // A shader may yet land in a new folder.
+        write_depfile(request, *now, result);
     }
-    if (const MaybeError error = touch_stamp(request, result.dependencies.inputs)) {
-        result.diagnostics.push_back(*error);
-        return true;
-    }
-    const auto plan = plan_if_unedited(workspace, stages);
-    if (plan && plan->source_folders != workspace.plan.source_folders) {  // A shader may yet land in a new folder.
-        result.dependencies.folders = plan->source_folders;
-        write_depfile(request, *plan, result);
-    }
-    return plan.has_value();
+    return hand_over;
+}
+
+template <class T, class... More>
+std::vector<T> joined(std::vector<T> first, More... more) {
+    (move_to_end(first, std::move(more)), ...);
+    return first;
 }
 
 Pass run_pass(const CookRequest& request, const Plan& plan, WorkerPool& workers, const Progress& progress) {
-    Ledger ledger(plan, request.check);
-    const Cache cache(plan.cache_dir, !request.check);
-    const Workspace workspace{request, plan, ledger};
-    StageResults stages = cook_stages(workspace, cache, workers, progress);
+    OutputFolder folder{History({Cache::own_folder_in(plan.cache_dir), plan.output_root}, !request.check),
+                        PlannedPaths(plan.output_plan(request.shared_output)), request.check};
+    if (!request.check) sweep_after_killed_cooks(folder);
+    StageResults stages = cook_stages(request, plan, folder, workers, progress);
     if (!request.watch) workers.dismiss();
+    DerivedResults derived = request.shard ? DerivedResults{} : cook_derived(plan, stages, folder, request.force);
+    Leftovers leftovers = request.shard ? Leftovers{} : deal_with_leftovers(folder, failures_in(stages, derived));
 
-    Pass pass;
-    CookResult& result = pass.result;
-    for (const Job& job : plan.jobs) add_unique(result.targets, job.family->options.target_env);
-    if (result.targets.empty())
-        result.targets.push_back(request.settings.target_env.value_or(CompileOptions{}.target_env));
-    std::sort(result.targets.begin(), result.targets.end());
-    result.dependencies = dependencies_of(plan, stages, ledger.files());
-    result.stages = std::move(stages.outcomes);
-    std::erase_if(result.stages, [](const Outcome& outcome) { return outcome.output.empty(); });
-    if (!request.shard) {
-        cook_derived(workspace, stages, result);
-        ledger.remove_orphans(request.shared_output, result);
-    }
-    if (plan.jobs.empty()) {
-        result.diagnostics.push_back(
-            {request.inputs.empty() ? "" : request.inputs[0], 0, "no shaders found", Severity::warning});
-    }
-    result.diagnostics.insert(result.diagnostics.end(), plan.warnings.begin(), plan.warnings.end());
-    result.findings = ledger.take_findings();
-    std::sort(result.findings.begin(), result.findings.end(),
-              [](const Finding& a, const Finding& b) { return a.file < b.file; });
+    const bool has_worked =
+        stages.has_worked || !leftovers.removal.removed.empty() ||
+        count_of(derived.programs, Status::cooked) + count_of(derived.generated, Status::cooked) != 0;
+    std::vector<Diagnostic> cache_warnings;
+    if (!request.check) cache_warnings = tidy_cache(request, plan, folder, stages.cache_writes, has_worked);
+    std::vector<Finding> findings =
+        joined(std::move(stages.findings), std::move(derived.findings), std::move(leftovers.findings));
+    std::sort(findings.begin(), findings.end(), [](const Finding& a, const Finding& b) { return a.file < b.file; });
+    std::erase_if(stages.outcomes, [](const Outcome& outcome) { return outcome.output.empty(); });  // Other shards'.
+    CookResult result{
+        .stages = std::move(stages.outcomes),
+        .programs = std::move(derived.programs),
+        .generated = std::move(derived.generated),
+        .removed = std::move(leftovers.removal.removed),
+        .findings = std::move(findings),
+        .diagnostics = joined(std::move(leftovers.removal.diagnostics), plan.warnings, std::move(cache_warnings)),
+        .targets = targets_of(request, plan),
+        .dependencies = dependencies_of(plan, stages, folder.history.files())};
+    if (request.check) return {std::move(result)};
 
-    const bool has_worked = stages.has_compiled || ledger.has_changed_files();
-    if (has_worked) stages.cache_writes.add({0, cache.prepare()});
-    stages.cache_writes.add({0, ledger.save()});
-    cache.trim(stages.cache_writes.bytes, request.cache_size_mib << 20, ledger.follows_killed_cook());
-    if (const MaybeError& error = stages.cache_writes.error) {
-        result.diagnostics.push_back(
-            {plan.cache_dir, 0, "the cache was not updated: " + error->message, Severity::warning});
-    }
-    if (request.check) return pass;
-    pass.is_overtaken = has_worked && !plan_if_unedited(workspace, stages);
-    if (!pass.is_overtaken) pass.is_overtaken = !tell_build_system(workspace, stages, result);
-    return pass;
+    const auto plan_again = [&] { return plan_if_unedited(request, plan, stages, folder.history.files()); };
+    if (has_worked && !plan_again()) return {std::move(result), true};
+    HandOver hand_over = tell_build_system(request, plan, result, plan_again);
+    move_to_end(result.diagnostics, std::move(hand_over.diagnostics));
+    return {std::move(result), hand_over.is_overtaken};
 }
 
 /// The report tells of the whole cook, so what an earlier pass did shows through what a later one skipped.

@@ -79,8 +79,9 @@ private:
 
 /// A folder's time changes with its entries, which is how a new shader, a shadowing header or a retargeted link gets
 /// noticed.
-std::set<std::string> telling_folders(const Dependencies& dependencies) {
-    std::set<std::string> folders(dependencies.folders.begin(), dependencies.folders.end());
+std::set<std::string> telling_folders(const std::vector<std::string>& source_folders,
+                                      const Dependencies& dependencies) {
+    std::set<std::string> folders(source_folders.begin(), source_folders.end());
     for (const std::string& missing : dependencies.missing_files) {
         for (std::string path : {missing, final_target(missing)}) {
             do {
@@ -95,7 +96,7 @@ std::set<std::string> telling_folders(const Dependencies& dependencies) {
         if (is_link(step)) folders.emplace(folder_of(step));
         return true;
     };
-    for (const auto* paths : {&dependencies.files, &dependencies.missing_files, &dependencies.folders}) {
+    for (const auto* paths : {&dependencies.files, &dependencies.missing_files, &source_folders}) {
         for (const std::string& path : *paths) for_each_step_to(path, note_link);
     }
     return folders;
@@ -137,7 +138,7 @@ DepfileResult write_depfile(const CookRequest& request, const Plan& plan, const 
     for (const auto* paths : {&result.dependencies.files, &request.argument_files}) {
         for (const std::string& path : *paths) depend_on(speller.input(path), path);
     }
-    for (const std::string& folder : telling_folders(result.dependencies))
+    for (const std::string& folder : telling_folders(plan.source_folders, result.dependencies))
         depend_on(speller.watched(folder, true), folder);
     for (const std::string& output : plan.all_outputs()) {
         if (!target_paths.contains(output) && stamp_of(output).kind != FileKind::missing)
@@ -146,33 +147,35 @@ DepfileResult write_depfile(const CookRequest& request, const Plan& plan, const 
     depend_on(speller.watched(executable_path()), executable_path());
     if (!result.succeeded()) prerequisites.emplace(always);
 
-    DepfileResult written{.names_its_target = !targets.empty()};
+    DepfileResult depfile{.names_its_target = !targets.empty()};
     if (targets.empty() && !target_paths.empty() && request.stamp.empty()) {
-        written.diagnostics.push_back({unspellable, 0, "a depfile cannot name this target; give --stamp FILE"});
+        depfile.diagnostics.push_back({unspellable, 0, "a depfile cannot name this target; give --stamp FILE"});
     } else if (!unspellable.empty()) {
-        written.diagnostics.push_back({unspellable, 0,
+        depfile.diagnostics.push_back({unspellable, 0,
                                        "a depfile cannot name this path, so the rule will run on every build",
                                        Severity::warning});
     }
-    if (const MaybeError error =
-            write_guarded({request.depfile, OutputKind::depfile, "--depfile"}, result.dependencies.inputs,
-                          targets.empty() ? "" : rule_text(targets, prerequisites))) {
-        written.diagnostics.push_back(*error);
+    if (auto written = write_guarded({request.depfile, OutputKind::depfile, "--depfile"}, result.dependencies.inputs,
+                                     targets.empty() ? "" : rule_text(targets, prerequisites));
+        !written) {
+        depfile.diagnostics.push_back(written.error());
     }
-    return written;
+    return depfile;
 }
 
-MaybeError touch_stamp(const CookRequest& request, const InputFiles& inputs) {
-    if (MaybeError error = write_guarded({request.stamp, OutputKind::stamp, "--stamp"}, inputs, "")) return error;
-    if (is_stream(request.stamp)) return std::nullopt;
-    MaybeError error = touch_file(request.stamp);
+Result<void> touch_stamp(const CookRequest& request, const InputFiles& inputs) {
+    if (auto written = write_guarded({request.stamp, OutputKind::stamp, "--stamp"}, inputs, ""); !written)
+        return written;
+    if (is_stream(request.stamp)) return {};
+    auto touched = touch_file(request.stamp);
     wait_until_older(request.stamp);  // Build systems take an edit with the same time as the stamp for an old one.
-    return error;
+    return touched;
 }
 
 void remove_stamp(const CookRequest& request, const InputFiles& inputs) {
     if (request.stamp.empty() || is_stream(request.stamp)) return;
-    if (const auto path = writable_path({request.stamp, OutputKind::stamp, "--stamp"}, inputs)) remove_file(*path);
+    if (const auto path = writable_path({request.stamp, OutputKind::stamp, "--stamp"}, inputs))
+        std::ignore = remove_file(*path);
 }
 
 }  // namespace shaderc_cook

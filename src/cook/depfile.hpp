@@ -16,7 +16,7 @@ struct DepfileResult {
 DepfileResult write_depfile(const CookRequest& request, const Plan& plan, const CookResult& result);
 
 /// Returns once any later edit is sure to look newer.
-MaybeError touch_stamp(const CookRequest& request, const InputFiles& inputs);
+Result<void> touch_stamp(const CookRequest& request, const InputFiles& inputs);
 
 /// If there is one, and it is a stamp.
 void remove_stamp(const CookRequest& request, const InputFiles& inputs);

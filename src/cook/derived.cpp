@@ -1,12 +1,12 @@
 #include "cook/derived.hpp"
 
-#include <set>
-
 #include "codegen/embed.hpp"
 #include "codegen/header.hpp"
 #include "compiler/toolchain.hpp"
 #include "cook/programs.hpp"
+#include "outputs/freshness.hpp"
 #include "platform/paths.hpp"
+#include "runtime/diagnostics.hpp"
 #include "runtime/text.hpp"
 #include "shaderc_cook/sidecar.hpp"
 
@@ -15,71 +15,75 @@ namespace {
 
 struct Made {
     std::vector<std::string> contents{};
-    std::uint64_t stable_hash = 0;
-    std::uint64_t layout_hash = 0;
+    InterfaceHashes hashes{};
     std::vector<Diagnostic> warnings{};
 };
 
 using Errors = std::vector<Diagnostic>;
 
-MaybeError check_names_in(const Permutation& permutation, const std::string& index) {
-    std::string problem = json_name_problem(permutation.file);
+Result<void> check_names_in(const Permutation& permutation) {
     for (const Define& define : permutation.defines) {
-        if (problem.empty()) problem = json_name_problem(define.value);
+        if (auto checked = check_json_name(define.value); !checked) return checked;
     }
-    return problem.empty() ? MaybeError{} : Diagnostic{index, 0, problem};
+    return check_json_name(permutation.file);
 }
 
 class DerivedCook {
 public:
-    DerivedCook(const Workspace& workspace, const StageResults& stages, CookResult& result)
-        : plan_(workspace.plan),
-          ledger_(workspace.ledger),
-          is_forced_(workspace.request.force),
+    DerivedCook(const Plan& plan, const StageResults& stages, OutputFolder& folder, bool is_forced)
+        : plan_(plan),
+          folder_(folder),
+          is_forced_(is_forced),
           stages_(stages.products),
+          contents_(*stages.contents),
           inputs_(stages.input_ids),
-          result_(result),
           owner_(plan_.owners.empty() ? no_owner : plan_.owners.front()) {}
 
-    void run() {
-        if (!plan_.programs.empty()) cook_programs();
-        for (const PlannedIndex& index : plan_.indexes) cook_index(index);
-        if (!plan_.header.path.empty()) cook_header();
-        if (!plan_.embed.path.empty()) cook_embed();
+    DerivedResults run() {
+        DerivedResults results;
+        if (!plan_.programs.empty()) results.programs = cook_programs();
+        for (const PlannedIndex& index : plan_.indexes) results.generated.push_back(cook_index(index));
+        if (!plan_.header.path.empty()) results.generated.push_back(cook_header());
+        if (!plan_.embed.path.empty()) results.generated.push_back(cook_embed());
+        results.findings = std::move(findings_);
+        return results;
     }
 
 private:
+    struct Updated {
+        Outcome outcome;
+        const Product* product = nullptr;  ///< Null if it failed.
+    };
+
     /// Skips the target if it is fresh, and otherwise publishes what `make` returns.
-    template <class Make>
-    const Product* settle(const Target& target, Outcome& outcome, Make make) {
-        outcome.output = target.files[0].path;
-        const Product* previous = ledger_.previous(target.files[0].path);
-        outcome.reason = is_forced_ ? "--force" : ledger_.why_stale(target, previous);
-        if (outcome.reason.empty()) {
-            outcome.stable_hash = previous->stable_hash;
-            return ledger_.keep(target, *previous);
+    Updated update(const Target& target, const std::function<Result<Made, Errors>()>& make) {
+        Outcome outcome{.output = target.files[0].path};
+        const Product* previous = folder_.history.previous(outcome.output);
+        const auto reason =
+            is_forced_ ? "--force" : why_stale(previous, target.recipe, folder_.history.files(), folder_.planned);
+        if (!reason) {
+            outcome.stable_hash = previous->hashes.stable;
+            return {outcome, folder_.history.keep(*previous, target.owner)};
         }
+        outcome.reason = *reason;
         outcome.status = Status::failed;
         const Result<Made, Errors> made = make();
         outcome.diagnostics = made ? made->warnings : made.error();
-        if (!made) return nullptr;
-        const std::vector<std::string_view> contents(made->contents.begin(), made->contents.end());
-        const auto published = ledger_.publish(
-            target, contents, {.stable_hash = made->stable_hash, .layout_hash = made->layout_hash}, inputs_);
+        if (!made) return {outcome};
+        auto published = publish(folder_, target, made->contents, {.hashes = made->hashes}, inputs_);
         if (!published) {
             outcome.diagnostics.push_back(published.error());
-            return nullptr;
+            return {outcome};
         }
-        const bool is_changed =
-            std::find(published->is_changed.begin(), published->is_changed.end(), true) != published->is_changed.end();
+        const bool is_changed = published->is_changed();
+        const InterfaceHashes before = previous == nullptr ? InterfaceHashes{} : previous->hashes;
         outcome.status = is_changed ? Status::cooked : Status::skipped;
-        outcome.stable_hash = made->stable_hash;
-        outcome.interface_changed =
-            is_changed && (previous == nullptr ? made->stable_hash != 0 : previous->stable_hash != made->stable_hash);
-        outcome.layout_changed =
-            is_changed && (previous == nullptr ? made->layout_hash != 0 : previous->layout_hash != made->layout_hash);
+        outcome.stable_hash = made->hashes.stable;
+        outcome.interface_changed = is_changed && before.stable != made->hashes.stable;
+        outcome.layout_changed = is_changed && before.layout != made->hashes.layout;
         if (!is_changed) outcome.reason.clear();
-        return published->product;
+        move_to_end(findings_, std::move(published->findings));
+        return {outcome, published->product};
     }
 
     template <class... Parts>
@@ -105,18 +109,9 @@ private:
         return relative_path(path, plan_.output_root);
     }
 
-    /// Permutations mostly share their interfaces, so each distinct one is loaded once. Its `spirv_hash` may be
-    /// another's.
     Result<const Sidecar*> sidecar_of(std::size_t job) {
         if (stages_[job] == nullptr) return nullptr;
-        const Product& product = *stages_[job];
-        const std::pair key(product.stable_hash, product.usage_hash);
-        if (const auto known = sidecars_.find(key); known != sidecars_.end()) return &known->second;
-        const auto json = ledger_.read_output(product, 1);
-        if (!json) return json.error();
-        auto sidecar = parse_sidecar(*json, plan_.jobs[job].output);
-        if (!sidecar) return sidecar.error().diagnostic;
-        return &(sidecars_[key] = std::move(*sidecar));
+        return contents_.sidecar_of(*stages_[job]);
     }
 
     Result<Made, Errors> make_program(const PlannedProgram& planned) {
@@ -125,27 +120,29 @@ private:
         if (!report.program) return std::move(report.diagnostics);
         const Program& program = *report.program;
         return Made{
-            {to_json(program)}, program.stable_hash, program.pipeline_layout_hash, std::move(report.diagnostics)};
+            {to_json(program)}, {program.stable_hash, program.pipeline_layout_hash}, std::move(report.diagnostics)};
     }
 
-    void cook_programs() {
+    std::vector<Outcome> cook_programs() {
         // Through shared sets any interface can affect any program, so they have one recipe. Linking is cheap.
-        const std::string recipe = recipe_of(
-            plan_.manifest.digest, digest_of_stages([&](std::size_t job) {
-                const CompileOptions& options = plan_.jobs[job].family->options;
-                return digest_of(stages_[job]->stable_hash, stages_[job]->usage_hash, options.target_env,
-                                 options.target_spv, options.warnings, plan_.sources[plan_.jobs[job].source].path);
-            }));
+        const std::string recipe =
+            recipe_of(plan_.manifest.digest, digest_of_stages([&](std::size_t job) {
+                          const CompileOptions& options = plan_.jobs[job].family->options;
+                          return digest_of(stages_[job]->hashes, options.target_env, options.target_spv,
+                                           options.warnings, plan_.sources[plan_.jobs[job].source].path);
+                      }));
+        std::vector<Outcome> outcomes;
         for (const PlannedProgram& planned : plan_.programs) {
-            Outcome& outcome =
-                result_.programs.emplace_back(Outcome{plan_.manifest.programs[planned.declaration].name});
-            programs_.push_back(
-                settle({{{planned.permutation.file, OutputKind::program, "\"programs\""}}, owner_, recipe}, outcome,
-                       [&] { return make_program(planned); }));
+            const Target target{{{planned.permutation.file, OutputKind::program, "\"programs\""}}, owner_, recipe};
+            Updated program = update(target, [&] { return make_program(planned); });
+            program.outcome.source = plan_.manifest.programs[planned.declaration].name;
+            outcomes.push_back(std::move(program.outcome));
+            programs_.push_back(program.product);
         }
+        return outcomes;
     }
 
-    void cook_index(const PlannedIndex& index) {
+    Outcome cook_index(const PlannedIndex& index) {
         const auto permutation_at = [&](std::size_t i) {
             const auto of_job = [](const Job& job) {
                 return Permutation{job.output, job.family->variant, job.family->choices(job.permutation)};
@@ -159,31 +156,30 @@ private:
         Digest listed;
         for (std::size_t i = index.first; i < index.first + index.count; ++i)
             listed = digest_of(listed, permutation_at(i));
-        settle(
-            {{{index.output, OutputKind::index, "the manifest"}}, owner_, recipe_of(listed)},
-            result_.generated.emplace_back(), [&]() -> Result<Made, Errors> {
-                if (std::find(made.begin(), made.end(), nullptr) != made.end()) return Errors{};
-                std::vector<Permutation> permutations;
-                for (std::size_t i = index.first; i < index.first + index.count; ++i) {
-                    if (MaybeError error = check_names_in(permutations.emplace_back(permutation_at(i)), index.output))
-                        return Errors{*error};
-                }
-                return Made{{to_json(PermutationIndex(std::move(permutations)))}};
-            });
+        const auto make = [&]() -> Result<Made, Errors> {
+            if (std::find(made.begin(), made.end(), nullptr) != made.end()) return Errors{};
+            std::vector<Permutation> permutations;
+            for (std::size_t i = index.first; i < index.first + index.count; ++i) {
+                if (const auto checked = check_names_in(permutations.emplace_back(permutation_at(i))); !checked)
+                    return Errors{{index.output, 0, checked.error().message}};
+            }
+            return Made{{to_json(PermutationIndex(std::move(permutations)))}};
+        };
+        return update({{{index.output, OutputKind::index, "the manifest"}}, owner_, recipe_of(listed)}, make).outcome;
     }
 
-    void cook_header() {
+    Outcome cook_header() {
         std::vector<HeaderProgram> programs;
         for (std::size_t i = 0; i < programs_.size(); ++i) {
             if (programs_[i] == nullptr) continue;
-            programs.push_back({name_of_output(plan_.programs[i].permutation.file), programs_[i]->stable_hash,
-                                programs_[i]->layout_hash});
+            programs.push_back({name_of_output(plan_.programs[i].permutation.file), programs_[i]->hashes.stable,
+                                programs_[i]->hashes.layout});
         }
-        const Digest interfaces = digest_of_stages([&](std::size_t job) { return stages_[job]->stable_hash; });
+        const Digest interfaces = digest_of_stages([&](std::size_t job) { return stages_[job]->hashes.stable; });
         const Target target{{{plan_.header.path, OutputKind::cpp, plan_.header.named_by}},
                             plan_.header.owner,
                             recipe_of(plan_.codegen, interfaces, programs)};
-        settle(target, result_.generated.emplace_back(), [&]() -> Result<Made, Errors> {
+        const auto make = [&]() -> Result<Made, Errors> {
             if (has_failed_stage() || programs.size() != programs_.size()) return Errors{};
             std::vector<HeaderStage> stages;
             for (std::size_t job = 0; job < plan_.jobs.size(); ++job) {
@@ -191,56 +187,58 @@ private:
                 const auto sidecar = sidecar_of(job);
                 if (!sidecar) return Errors{sidecar.error()};
                 stages.push_back(
-                    {name_of_output(plan_.jobs[job].output), stages_[job]->stable_hash, &(*sidecar)->reflection});
+                    {name_of_output(plan_.jobs[job].output), stages_[job]->hashes.stable, &(*sidecar)->reflection});
             }
             return Made{{generate_header(stages, programs, plan_.codegen)}};
-        });
+        };
+        return update(target, make).outcome;
     }
 
-    void cook_embed() {
+    Outcome cook_embed() {
         const Digest modules = digest_of_stages([&](std::size_t job) {
             const Job& planned = plan_.jobs[job];
-            return digest_of(stages_[job]->outputs.front().digest, stages_[job]->outputs.back().digest,
-                             plan_.sources[planned.source].name, planned.family->variant,
+            Digest contents;
+            for (const ProductOutput& output : stages_[job]->outputs) contents = digest_of(contents, output.digest);
+            return digest_of(contents, plan_.sources[planned.source].name, planned.family->variant,
                              planned.family->choices(planned.permutation));
         });
         const Target target{{{plan_.embed.path, OutputKind::cpp, plan_.embed.named_by},
                              {embed_header_path(plan_.embed.path), OutputKind::cpp, plan_.embed.named_by}},
                             plan_.embed.owner,
                             recipe_of(plan_.codegen, modules)};
-        settle(target, result_.generated.emplace_back(), [&]() -> Result<Made, Errors> {
+        const auto make = [&]() -> Result<Made, Errors> {
             if (has_failed_stage()) return Errors{};
             EmbedWriter writer(plan_.codegen);
             for (std::size_t index = 0; index < plan_.jobs.size(); ++index) {
                 const Job& job = plan_.jobs[index];
-                const auto module = ledger_.read_output(*stages_[index], 0);
-                const auto sidecar =
-                    job.family->options.reflect ? ledger_.read_output(*stages_[index], 1) : std::string();
+                const auto module = contents_.bytes_of(*stages_[index], OutputKind::module);
+                const auto sidecar = contents_.bytes_of(*stages_[index], OutputKind::sidecar);
                 if (!module || !sidecar) return Errors{module ? sidecar.error() : module.error()};
                 writer.add(plan_.sources[job.source].name,
                            {name_of_output(job.output), job.family->variant, job.family->choices(job.permutation)},
                            *module, *sidecar);
             }
             return Made{{writer.source(), writer.declarations()}};
-        });
+        };
+        return update(target, make).outcome;
     }
 
     const Plan& plan_;
-    Ledger& ledger_;
+    OutputFolder& folder_;
     const bool is_forced_;
     const std::vector<const Product*>& stages_;
+    StageContents& contents_;
     const InputFiles& inputs_;
-    CookResult& result_;
     const Owner owner_;
     std::vector<const Product*> programs_;
-    std::map<std::pair<std::uint64_t, std::uint64_t>, Sidecar> sidecars_;
+    std::vector<Finding> findings_;
     std::optional<ProgramLinker> linker_;
 };
 
 }  // namespace
 
-void cook_derived(const Workspace& workspace, const StageResults& stages, CookResult& result) {
-    DerivedCook(workspace, stages, result).run();
+DerivedResults cook_derived(const Plan& plan, const StageResults& stages, OutputFolder& folder, bool is_forced) {
+    return DerivedCook(plan, stages, folder, is_forced).run();
 }
 
 }  // namespace shaderc_cook

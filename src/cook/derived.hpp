@@ -5,7 +5,13 @@
 
 namespace shaderc_cook {
 
+struct DerivedResults {
+    std::vector<Outcome> programs{};
+    std::vector<Outcome> generated{};  ///< Indexes and C++.
+    std::vector<Finding> findings{};
+};
+
 /// Whatever needs a stage that failed keeps its old file, and counts as failed too.
-void cook_derived(const Workspace& workspace, const StageResults& stages, CookResult& result);
+DerivedResults cook_derived(const Plan& plan, const StageResults& stages, OutputFolder& folder, bool is_forced);
 
 }  // namespace shaderc_cook

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compiler/options.hpp"
+#include "outputs/findings.hpp"
 #include "outputs/write_guard.hpp"
 
 namespace shaderc_cook {
@@ -14,22 +15,6 @@ enum class Status : std::uint8_t { cooked, cached, skipped, failed };
 
 template <>
 inline constexpr auto enum_names<Status> = name_list("cooked", "cached", "skipped", "failed");
-
-enum class FindingKind : std::uint8_t { missing, stale, edited, orphaned };
-
-template <>
-inline constexpr auto enum_names<FindingKind> = name_list("missing", "stale", "edited", "orphaned");
-
-/// An output that a cook would add, change or remove.
-struct Finding {
-    std::string file{};
-    FindingKind kind = FindingKind::missing;
-    std::vector<std::string> details{};
-};
-
-template <>
-inline constexpr auto fields<Finding> = field_list(field("file", &Finding::file), field("kind", &Finding::kind),
-                                                   field("details", &Finding::details));
 
 /// Of one stage, program or generated file. This is also its entry in the report.
 struct Outcome {

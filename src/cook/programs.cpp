@@ -35,7 +35,7 @@ ProgramLinker::ProgramLinker(const Plan& plan, SidecarOfJob sidecar_of)
       shared_sets_(plan.manifest.shared_sets.size()),
       shared_ranges_(plan.manifest.programs.size()),
       is_circle_broken_(plan.manifest.programs.size()),
-      survey_error_(survey()) {}
+      survey_(survey()) {}
 
 /// The strictest that any of its stages has.
 Warnings ProgramLinker::policy_for(const PlannedProgram& planned) const {
@@ -65,22 +65,21 @@ LinkReport ProgramLinker::link_alone(const PlannedProgram& planned, std::set<con
             if (!report.program || !applies_to(change.value, *report.program)) continue;
             used_overrides.insert(&change);
             auto changed = with_overrides(std::move(*report.program), {&change.value, 1});
-            if (!changed)
-                return {.diagnostics = {plan_.manifest.document->error_at(*change.node, changed.error().message)}};
+            if (!changed) return {.diagnostics = {plan_.manifest.error_at(change.place, changed.error().message)}};
             report.program = std::move(*changed);
         }
     }
     return report;
 }
 
-MaybeError ProgramLinker::survey() {
+Result<void> ProgramLinker::survey() {
     const Manifest& manifest = plan_.manifest;
     std::vector<const Placed<BindingOverride>*> overrides;
     for (const auto& change : manifest.bindings) overrides.push_back(&change);
     for (const ProgramDeclaration& declaration : manifest.programs) {
         for (const auto& change : declaration.bindings) overrides.push_back(&change);
     }
-    if (overrides.empty() && manifest.shared_sets.empty()) return std::nullopt;
+    if (overrides.empty() && manifest.shared_sets.empty()) return {};
 
     std::set<const void*> used_overrides;
     bool have_all_linked = true;
@@ -94,23 +93,23 @@ MaybeError ProgramLinker::survey() {
         }
         const std::string label = "program " + declaration.name;
         for (const std::size_t shared : declaration.shared_sets) {
-            MaybeError error = shared_sets_[shared].add(*program, {&manifest.shared_sets[shared], 1}, label);
+            auto error = shared_sets_[shared].add(*program, {&manifest.shared_sets[shared], 1}, label);
             if (!error) error = shared_ranges_[declaration.circle].add(*program, {}, label);
-            if (error) return manifest.document->error_at(*declaration.node, error->message);
+            if (error) return manifest.error_at(declaration.place, error->message);
         }
     }
     for (const auto* change : overrides) {
         if (have_all_linked && !used_overrides.contains(change))
-            return manifest.document->error_at(*change->node, "no program has such a binding");
+            return manifest.error_at(change->place, "no program has such a binding");
     }
-    return std::nullopt;
+    return {};
 }
 
 LinkReport ProgramLinker::link(const PlannedProgram& planned) const {
     std::set<const void*> used_overrides;
     LinkReport report = link_alone(planned, used_overrides);
     if (!report.program) return report;
-    if (survey_error_) return {.diagnostics = {*survey_error_}};
+    if (!survey_) return {.diagnostics = {survey_.error()}};
 
     const ProgramDeclaration& declaration = plan_.manifest.programs[planned.declaration];
     if (!declaration.shared_sets.empty()) {
@@ -121,8 +120,7 @@ LinkReport ProgramLinker::link(const PlannedProgram& planned) const {
                 program = shared_sets_[shared].apply(std::move(*program), {&plan_.manifest.shared_sets[shared], 1});
         }
         if (program) program = shared_ranges_[declaration.circle].apply(std::move(*program), {});
-        if (!program)
-            return {.diagnostics = {plan_.manifest.document->error_at(*declaration.node, program.error().message)}};
+        if (!program) return {.diagnostics = {plan_.manifest.error_at(declaration.place, program.error().message)}};
         report.program = std::move(*program);
     }
     for (Diagnostic& warning : capacity_warnings(*report.program, plan_.manifest.path, policy_for(planned)))

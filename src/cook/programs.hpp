@@ -27,7 +27,7 @@ public:
 
 private:
     [[nodiscard]] LinkReport link_alone(const PlannedProgram& planned, std::set<const void*>& used_overrides) const;
-    [[nodiscard]] MaybeError survey();
+    Result<void> survey();
     [[nodiscard]] Warnings policy_for(const PlannedProgram& planned) const;
 
     const Plan& plan_;
@@ -35,7 +35,7 @@ private:
     std::vector<SharedSets> shared_sets_;    ///< By `Manifest::shared_sets`.
     std::vector<SharedSets> shared_ranges_;  ///< By `ProgramDeclaration::circle`.
     std::vector<bool> is_circle_broken_;     ///< One of its programs did not link.
-    MaybeError survey_error_;
+    Result<void> survey_;
 };
 
 }  // namespace shaderc_cook

@@ -3,8 +3,10 @@
 
 #include <functional>
 
-#include "cache/cache.hpp"
-#include "outputs/ledger.hpp"
+#include "cook/outcome.hpp"
+#include "cook/stage_contents.hpp"
+#include "outputs/output_folder.hpp"
+#include "plan/plan.hpp"
 #include "workers/pool.hpp"
 
 namespace shaderc_cook {
@@ -15,23 +17,17 @@ struct StageResults {
     /// Both by job. A product is null where the stage failed or belongs to another shard.
     std::vector<Outcome> outcomes{};
     std::vector<const Product*> products{};
+    std::unique_ptr<StageContents> contents{};
+    std::vector<Finding> findings{};
 
     std::vector<FileNumber> inputs{};  ///< Of all of them, failed ones too; each once.
     InputFiles input_ids{};            ///< Those, and the files that the request names.
-    bool has_compiled = false;
-    bool saw_edit = false;  ///< A file changed while it was being compiled.
+    bool has_worked = false;           ///< A stage was compiled, or a file changed.
+    bool saw_edit = false;             ///< A file changed while it was being compiled.
     CacheWrites cache_writes{};
 };
 
-bool is_in_shard(const Job& job, const Plan& plan, const std::optional<Shard>& shard);
-
-/// What a cook's steps work on.
-struct Workspace {
-    const CookRequest& request;
-    const Plan& plan;
-    Ledger& ledger;
-};
-
-StageResults cook_stages(const Workspace& workspace, const Cache& cache, WorkerPool& workers, const Progress& progress);
+StageResults cook_stages(const CookRequest& request, const Plan& plan, OutputFolder& folder, WorkerPool& workers,
+                         const Progress& progress);
 
 }  // namespace shaderc_cook

@@ -6,6 +6,7 @@
 #include "platform/file_events.hpp"
 #include "platform/folder_tree.hpp"
 #include "platform/paths.hpp"
+#include "workers/disk_sources.hpp"
 
 namespace shaderc_cook {
 namespace {
@@ -83,7 +84,11 @@ Relevance wait_for_change(FileEvents& events, const Interests& interests) {
             if (relevance > strongest) deadline = std::chrono::steady_clock::now() + 100ms;
             strongest = std::max(strongest, relevance);
             if (relevance != Relevance::certain) continue;
-            event.is_complete ? void(unfinished.erase(event.path)) : void(unfinished.insert(event.path));
+            if (event.is_complete) {
+                unfinished.erase(event.path);
+            } else {
+                unfinished.insert(event.path);
+            }
         }
     }
     return strongest;
@@ -91,8 +96,8 @@ Relevance wait_for_change(FileEvents& events, const Interests& interests) {
 
 std::set<std::string> versions_of(const CookResult& result) {
     std::set<std::string> versions;
-    SourceCache sources;
-    for (const Outcome& stage : result.stages) versions.insert(version_of(sources.load(stage.source)->text));
+    DiskSources sources;
+    for (const Outcome& stage : result.stages) versions.insert(version_of(sources.load(stage.source).source->text));
     versions.erase("");
     return versions;
 }
@@ -111,7 +116,8 @@ bool has_news(const CookResult& result, const CookResult& before) {
 
 }  // namespace
 
-MaybeError watch(CookRequest request, const Progress& progress, const std::function<bool(const CookResult&)>& on_cook) {
+Result<void> watch(CookRequest request, const Progress& progress,
+                   const std::function<bool(const CookResult&)>& on_cook) {
     auto events = FileEvents::open();
     if (!events) return events.error();
     WorkerPool workers(request.workers, request.limits);
@@ -122,7 +128,7 @@ MaybeError watch(CookRequest request, const Progress& progress, const std::funct
     for (bool is_worth_telling = true;;) {
         const auto has_new_folders = events->watch(interests.folders());
         if (!has_new_folders) return has_new_folders.error();
-        if (is_worth_telling && !on_cook(result)) return std::nullopt;
+        if (is_worth_telling && !on_cook(result)) return {};
         // A change in a folder that was not watched yet raised no event, so only another cook can find it.
         const Relevance change = *has_new_folders ? Relevance::possible : wait_for_change(*events, interests);
         CookResult next = cook(request, workers, progress);

@@ -6,6 +6,7 @@
 namespace shaderc_cook {
 
 /// Calls `on_cook` after each cook, until that returns false. Fails only if the system will not watch files.
-MaybeError watch(CookRequest request, const Progress& progress, const std::function<bool(const CookResult&)>& on_cook);
+Result<void> watch(CookRequest request, const Progress& progress,
+                   const std::function<bool(const CookResult&)>& on_cook);
 
 }  // namespace shaderc_cook

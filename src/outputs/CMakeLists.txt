@@ -1,4 +1,4 @@
 shaderc_cook_layer(outputs
-  file_table.cpp findings.cpp ledger.cpp ledger_orphans.cpp output_kinds.cpp planned_paths.cpp record.cpp strays.cpp
-  write_guard.cpp)
-target_link_libraries(shaderc_cook_outputs PUBLIC shaderc_cook_plan shaderc_cook_cache)
+  comparison.cpp file_table.cpp findings.cpp freshness.cpp history.cpp name_parts.cpp orphans.cpp output_folder.cpp
+  output_kinds.cpp planned_paths.cpp record.cpp strays.cpp verify.cpp write_guard.cpp)
+target_link_libraries(shaderc_cook_outputs PUBLIC shaderc_cook_cache shaderc_cook_codegen)

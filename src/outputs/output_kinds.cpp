@@ -1,6 +1,8 @@
 #include "outputs/output_kinds.hpp"
 
 #include "codegen/cpp_text.hpp"
+#include "outputs/findings.hpp"
+#include "outputs/verify.hpp"
 #include "platform/files.hpp"
 #include "platform/paths.hpp"
 #include "runtime/strings.hpp"
@@ -53,10 +55,10 @@ bool is_report(std::string_view head) {
 
 /// By OutputKind.
 constexpr std::array<OutputTraits, 8> output_traits{{
-    {"a module", module_suffix, false, is_module},
-    {"a sidecar", sidecar_suffix, false, is_sidecar},
-    {"a program file", program_suffix, true, is_program},
-    {"a permutation index", permutations_suffix, false, is_index},
+    {"a module", module_suffix, false, is_module, verify_stage, explain_module},
+    {"a sidecar", sidecar_suffix, false, is_sidecar, verify_stage, explain_sidecar},
+    {"a program file", program_suffix, true, is_program, verify_program, explain_program},
+    {"a permutation index", permutations_suffix, false, is_index, verify_index},
     {"generated C++", "", false, is_generated_cpp},
     {"a depfile", "", true, is_depfile},
     {"a stamp", "", true, is_stamp},

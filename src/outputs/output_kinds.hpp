@@ -1,16 +1,23 @@
-// The kinds of file that the tool writes: how each is named, and how one is recognised by its contents.
+// The kinds of file that the tool writes: how each is named, recognised, verified and compared.
 #pragma once
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+
+#include "shaderc_cook/result.hpp"
 
 namespace shaderc_cook {
 
 enum class OutputKind : std::uint8_t { module, sidecar, program, index, cpp, depfile, stamp, report };
 
 inline constexpr std::string_view module_suffix = ".spv";
+inline constexpr std::string_view default_manifest_name = "shaderc-cook.json";
+
+struct ComparedFile;
+struct Finding;
 
 struct OutputTraits {
     std::string_view noun;    ///< With its article, as in "a module".
@@ -19,6 +26,12 @@ struct OutputTraits {
 
     /// Given a file's first bytes. Damage further on does not change what a file is.
     bool (*recognises)(std::string_view head);
+
+    /// Whether the file is intact and fits the files that it refers to. Null if only a cook can tell.
+    Result<void> (*verify)(const std::string& path) = nullptr;
+
+    /// How a file that exists differs from what a cook would write. Null if "stale" is all there is to say.
+    Finding (*explain)(const ComparedFile& file, std::span<const ComparedFile> made_with) = nullptr;
 };
 
 const OutputTraits& traits_of(OutputKind kind);

@@ -1,12 +1,13 @@
 #include "outputs/planned_paths.hpp"
 
 #include "platform/paths.hpp"
+#include "runtime/strings.hpp"
 
 namespace shaderc_cook {
 
 const std::vector<std::string>& PlannedPaths::sorted() {
     std::call_once(is_sorted_, [&] {
-        sorted_ = plan_.all_outputs();
+        sorted_ = plan_.all_paths();
         std::sort(sorted_.begin(), sorted_.end());
     });
     return sorted_;
@@ -33,10 +34,10 @@ bool PlannedPaths::reaches(const std::string& path) {
     return contains(path) || by_real_path().contains(resolve_links(path));
 }
 
-MaybeError PlannedPaths::refuse_shared_file(const std::string& output) {
+Result<void> PlannedPaths::check_is_apart(const std::string& output) {
     const auto [first, last] = by_real_path().equal_range(resolve_links(final_target(output)));
     const auto other = std::find_if(first, last, [&](const auto& entry) { return entry.second != output; });
-    if (other == last) return std::nullopt;
+    if (other == last) return {};
     return Diagnostic{output, 0, concat("a link makes this the same file as ", other->second, "; remove the link")};
 }
 

@@ -1,31 +1,46 @@
-// Whether a path is one that the plan writes, under any of the names that links give it.
+// What a cook means to write, and whether a path is among that, under any of the names that links give it.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <mutex>
 
-#include "plan/plan.hpp"
+#include "outputs/record.hpp"
 
 namespace shaderc_cook {
+
+struct OutputPlan {
+    std::string root{};
+    bool is_beside_sources = false;
+    bool is_shared = false;       ///< Others cook into this folder too.
+    std::vector<Owner> owners{};  ///< Sorted.
+    std::vector<std::string> source_folders{};
+    std::vector<std::string> bare_modules{};  ///< Those that get no sidecar.
+    std::function<std::vector<std::string>()> all_paths{};
+
+    [[nodiscard]] bool owns(Owner owner) const { return std::binary_search(owners.begin(), owners.end(), owner); }
+};
 
 /// Does its work on first use, which most cooks never come to. Safe to use from several threads.
 class PlannedPaths {
 public:
-    explicit PlannedPaths(const Plan& plan) : plan_(plan) {}
+    explicit PlannedPaths(OutputPlan plan) : plan_(std::move(plan)) {}
+
+    [[nodiscard]] const OutputPlan& plan() const { return plan_; }
+    const std::vector<std::string>& sorted();
 
     [[nodiscard]] bool contains(const std::string& path);
 
     /// Also through links.
     [[nodiscard]] bool reaches(const std::string& path);
 
-    /// An error if links make this output the same file as another.
-    [[nodiscard]] MaybeError refuse_shared_file(const std::string& output);
+    /// Fails if links make this output the same file as another.
+    Result<void> check_is_apart(const std::string& output);
 
 private:
-    const std::vector<std::string>& sorted();
     const std::multimap<std::string, std::string_view>& by_real_path();
 
-    const Plan& plan_;
+    const OutputPlan plan_;
     std::once_flag is_sorted_;
     std::vector<std::string> sorted_;
     std::once_flag is_resolved_;

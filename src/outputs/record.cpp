@@ -1,6 +1,6 @@
 #include "outputs/record.hpp"
 
-#include "cache/binary.hpp"
+#include "cache/packing.hpp"
 #include "platform/folders.hpp"
 #include "platform/paths.hpp"
 
@@ -25,39 +25,40 @@ Record RecordStore::load() {
     Record record;
     loaded_stamp_ = {};
     if (const auto contents = read_file(snapshot_)) {
-        record = unseal<Record>(contents->bytes, record_format()).value_or(Record{});
+        record = unpack_sealed<Record>(contents->bytes, record_format()).value_or(Record{});
         loaded_stamp_ = contents->stamp;
     }
-    for (Claim& claim : read_journal()) record.claims.push_back(std::move(claim));
+    for (PendingWrite& pending : read_journal()) record.pending_writes.push_back(std::move(pending));
     return record;
 }
 
 bool RecordStore::is_outdated() const { return stamp_of(snapshot_) != loaded_stamp_; }
 
-std::vector<Claim> RecordStore::read_journal() const {
-    std::vector<Claim> claims;
+std::vector<PendingWrite> RecordStore::read_journal() const {
+    std::vector<PendingWrite> pending_writes;
     const auto contents = read_file(journal_);
-    if (!contents) return claims;
-    Decoder decoder(contents->bytes);
-    for (std::string_view entry; decoder.read(entry);) {
-        if (auto claim = unseal<Claim>(entry, record_format())) claims.push_back(std::move(*claim));
+    if (!contents) return pending_writes;
+    Unpacker journal(contents->bytes);
+    for (std::string_view entry; journal.read(entry);) {
+        if (auto pending = unpack_sealed<PendingWrite>(entry, record_format()))
+            pending_writes.push_back(std::move(*pending));
     }
-    return claims;
+    return pending_writes;
 }
 
-MaybeError RecordStore::add_claims(const std::vector<Claim>& claims) const {
+Result<void> RecordStore::note_pending(const std::vector<PendingWrite>& pending_writes) const {
     std::string bytes;
-    for (const Claim& claim : claims) encode(bytes, seal(claim, record_format()));
-    if (!append_to_file(journal_, bytes)) return std::nullopt;
-    if (MaybeError error = make_folders(std::string(folder_of(journal_)))) return error;
+    for (const PendingWrite& pending : pending_writes) pack_into(bytes, seal(pack(pending), record_format()));
+    if (append_to_file(journal_, bytes)) return {};
+    if (auto made = make_folders(std::string(folder_of(journal_))); !made) return made;
     return append_to_file(journal_, bytes);
 }
 
-MaybeError RecordStore::save(const std::function<Record(std::vector<Claim>)>& build) const {
+Result<void> RecordStore::save(const std::function<Record(std::vector<PendingWrite>)>& build) const {
     const auto folder = LockedFolder::open(std::string(folder_of(snapshot_)));
     if (!folder) return folder.error();
-    const std::string bytes = seal(build(read_journal()), record_format());
-    if (MaybeError error = folder->replace(std::array{NewFile{file_name_of(snapshot_), bytes}})) return error;
+    const std::string bytes = seal(pack(build(read_journal())), record_format());
+    if (auto written = folder->replace(std::array{NewFile{file_name_of(snapshot_), bytes}}); !written) return written;
     return remove_file(journal_);
 }
 
@@ -69,8 +70,8 @@ void RecordStore::remove_abandoned(const std::string& cache_folder) {
         if (!entry.name.ends_with(snapshot_extension)) continue;
         const std::string path = join_path(folder, entry.name);
         const auto contents = read_file(path);
-        const auto record = contents ? unseal<Record>(contents->bytes, record_format()) : std::nullopt;
-        if (record && stamp_of(record->output_root).kind == FileKind::missing) remove_file(path);
+        const auto record = contents ? unpack_sealed<Record>(contents->bytes, record_format()) : std::nullopt;
+        if (record && stamp_of(record->output_root).kind == FileKind::missing) std::ignore = remove_file(path);
     }
 }
 

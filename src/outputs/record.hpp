@@ -6,12 +6,16 @@
 #include <string>
 #include <vector>
 
-#include "cache/digest.hpp"
+#include "cache/stage_cache.hpp"
 
 namespace shaderc_cook {
 
 /// An index into `Record::files`, or into a FileTable.
 using FileNumber = std::uint32_t;
+
+/// Stands for an input folder or manifest. What has no owner is never removed.
+using Owner = std::uint64_t;
+inline constexpr Owner no_owner = 0;
 
 struct KnownFile {
     std::string path{};
@@ -48,13 +52,11 @@ inline constexpr auto fields<ProductOutput> = field_list(field("file", &ProductO
 /// Files that were made together: a module and its sidecar, a program, a generated header.
 struct Product {
     std::vector<ProductOutput> outputs{};  ///< The first one identifies it.
-    std::vector<std::uint64_t> owners{};
+    std::vector<Owner> owners{};
     std::string recipe{};  ///< All that went into it besides `inputs`.
     std::vector<ProductInput> inputs{};
     Digest contents{};  ///< `digest_of_files` over the inputs.
-    std::uint64_t stable_hash = 0;
-    std::uint64_t layout_hash = 0;
-    std::uint64_t usage_hash = 0;
+    InterfaceHashes hashes{};
 
     /// Only a stage has one.
     [[nodiscard]] std::optional<FileNumber> source() const {
@@ -67,34 +69,33 @@ inline constexpr auto fields<Product> = field_list(field("outputs", &Product::ou
                                                    field("owners", &Product::owners), field("recipe", &Product::recipe),
                                                    field("inputs", &Product::inputs),
                                                    field("contents", &Product::contents),
-                                                   field("stableHash", &Product::stable_hash),
-                                                   field("layoutHash", &Product::layout_hash),
-                                                   field("usageHash", &Product::usage_hash));
+                                                   field("hashes", &Product::hashes));
 
 /// Noted before a file is written, so that a killed cook still owns what it wrote.
-struct Claim {
+struct PendingWrite {
     std::string path{};
     Digest digest{};
-    std::uint64_t owner = 0;
+    Owner owner = no_owner;
 };
 
 template <>
-inline constexpr auto fields<Claim> = field_list(field("path", &Claim::path), field("digest", &Claim::digest),
-                                                 field("owner", &Claim::owner));
+inline constexpr auto fields<PendingWrite> = field_list(field("path", &PendingWrite::path),
+                                                        field("digest", &PendingWrite::digest),
+                                                        field("owner", &PendingWrite::owner));
 
 struct Record {
     std::string output_root{};
     std::vector<KnownFile> files{};
     std::vector<Product> products{};
-    std::vector<Claim> claims{};
+    std::vector<PendingWrite> pending_writes{};
 };
 
 template <>
 inline constexpr auto fields<Record> = field_list(field("outputRoot", &Record::output_root),
                                                   field("files", &Record::files), field("products", &Record::products),
-                                                  field("claims", &Record::claims));
+                                                  field("pendingWrites", &Record::pending_writes));
 
-/// A record's two files: a snapshot, and a journal of the claims made since.
+/// A record's two files: a snapshot, and a journal of the writes begun since.
 class RecordStore {
 public:
     RecordStore(const std::string& cache_folder, const std::string& output_root);
@@ -105,16 +106,16 @@ public:
     /// Whether another process has saved since `load`.
     [[nodiscard]] bool is_outdated() const;
 
-    [[nodiscard]] MaybeError add_claims(const std::vector<Claim>& claims) const;
+    Result<void> note_pending(const std::vector<PendingWrite>& pending_writes) const;
 
-    /// Calls `build` with the journal's claims, while no other process can save, and stores what it returns.
-    [[nodiscard]] MaybeError save(const std::function<Record(std::vector<Claim>)>& build) const;
+    /// Calls `build` with the journal's entries, while no other process can save, and stores what it returns.
+    Result<void> save(const std::function<Record(std::vector<PendingWrite>)>& build) const;
 
     /// Removes the records of output folders that are gone.
     static void remove_abandoned(const std::string& cache_folder);
 
 private:
-    [[nodiscard]] std::vector<Claim> read_journal() const;
+    [[nodiscard]] std::vector<PendingWrite> read_journal() const;
 
     std::string snapshot_;
     std::string journal_;

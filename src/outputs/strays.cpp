@@ -2,9 +2,11 @@
 
 #include <set>
 
+#include "outputs/output_kinds.hpp"
 #include "platform/folder_tree.hpp"
 #include "platform/folders.hpp"
 #include "platform/paths.hpp"
+#include "shaderc_cook/program.hpp"
 #include "shaderc_cook/sidecar.hpp"
 
 namespace shaderc_cook {
@@ -24,29 +26,30 @@ bool is_from_glslang(const std::string& module) {
 bool is_from_a_cook(const std::string& path, bool has_bare_modules) {
     switch (kind_of_name(path).value()) {
         case OutputKind::module:
-            return is_from_glslang(path) && (has_bare_modules || load_stage(path));
+            return is_from_glslang(path) && (has_bare_modules || load_stage(system_path(path)));
         case OutputKind::sidecar: {
             const std::string module = module_path_for(path);
-            return (stamp_of(module).kind == FileKind::missing || is_from_glslang(module)) && load_sidecar(path);
+            return (stamp_of(module).kind == FileKind::missing || is_from_glslang(module)) &&
+                   load_sidecar(system_path(path));
         }
         case OutputKind::program:
-            return static_cast<bool>(load_program(path));
+            return static_cast<bool>(load_program(system_path(path)));
         default:
-            return static_cast<bool>(load_permutations(path));
+            return static_cast<bool>(load_permutations(system_path(path)));
     }
 }
 
 /// Outputs beside their sources share the tree with other things, so only the folders of this cook are looked at.
-Result<std::vector<std::string>> files_named_like_outputs(const Plan& plan) {
+Result<std::vector<std::string>> files_named_like_outputs(const OutputPlan& plan) {
     const auto is_output_name = [](std::string_view name) { return kind_of_name(name).has_value(); };
     if (!plan.is_beside_sources) {
-        if (stamp_of(plan.output_root).kind == FileKind::missing) return std::vector<std::string>{};
-        auto tree = walk_folder(plan.output_root, is_output_name);
+        if (stamp_of(plan.root).kind == FileKind::missing) return std::vector<std::string>{};
+        auto tree = walk_folder(plan.root, is_output_name);
         if (!tree) return tree.error();
         return std::move(tree->files);
     }
     std::set<std::string> folders(plan.source_folders.begin(), plan.source_folders.end());
-    for (const std::string& output : plan.all_outputs()) {
+    for (const std::string& output : plan.all_paths()) {
         if (kind_of_name(output)) folders.emplace(folder_of(output));
     }
     std::vector<std::string> files;
@@ -66,14 +69,13 @@ Result<std::vector<std::string>> files_named_like_outputs(const Plan& plan) {
 
 bool has_outdated_sidecar(const std::string& module) {
     if (stamp_of(sidecar_path_for(module)).kind == FileKind::missing) return false;
-    const auto stage = load_stage(module);
+    const auto stage = load_stage(system_path(module));
     return !stage && stage.error().fault == LoadFault::other_module;
 }
 
-Result<std::vector<std::string>> find_strays(const Plan& plan, PlannedPaths& planned) {
-    const bool has_bare_modules =
-        std::any_of(plan.jobs.begin(), plan.jobs.end(), [](const Job& job) { return !job.family->options.reflect; });
-    auto files = files_named_like_outputs(plan);
+Result<std::vector<std::string>> find_strays(PlannedPaths& planned) {
+    const bool has_bare_modules = !planned.plan().bare_modules.empty();
+    auto files = files_named_like_outputs(planned.plan());
     if (!files) return files;
     std::erase_if(*files, [&](const std::string& path) {
         return planned.contains(path) || !is_from_a_cook(path, has_bare_modules) || planned.reaches(path);

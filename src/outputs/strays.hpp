@@ -10,6 +10,6 @@ namespace shaderc_cook {
 bool has_outdated_sidecar(const std::string& module);
 
 /// The files among the outputs that are recognisably a cook's, and that this plan does not make.
-Result<std::vector<std::string>> find_strays(const Plan& plan, PlannedPaths& planned);
+Result<std::vector<std::string>> find_strays(PlannedPaths& planned);
 
 }  // namespace shaderc_cook

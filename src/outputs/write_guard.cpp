@@ -1,8 +1,9 @@
 #include "outputs/write_guard.hpp"
 
-#include "plan/manifest.hpp"
+#include "compiler/options.hpp"
 #include "platform/folders.hpp"
 #include "platform/paths.hpp"
+#include "runtime/strings.hpp"
 
 namespace shaderc_cook {
 namespace {
@@ -62,7 +63,7 @@ Result<std::string> writable_path(const Destination& destination, const InputFil
     return refusal(concat("a file that is not ", traits.noun), concat(rename, ", or delete it if it is not needed"));
 }
 
-MaybeError write_guarded(const Destination& destination, const InputFiles& inputs, std::string_view bytes) {
+Result<void> write_guarded(const Destination& destination, const InputFiles& inputs, std::string_view bytes) {
     const auto path = writable_path(destination, inputs);
     return path ? update_file(*path, bytes) : path.error();
 }

@@ -29,6 +29,6 @@ struct InputFiles {
 Result<std::string> writable_path(const Destination& destination, const InputFiles& inputs);
 
 /// Writes a file that stands alone, if `writable_path` allows it and its bytes differ.
-MaybeError write_guarded(const Destination& destination, const InputFiles& inputs, std::string_view bytes);
+Result<void> write_guarded(const Destination& destination, const InputFiles& inputs, std::string_view bytes);
 
 }  // namespace shaderc_cook

@@ -46,8 +46,8 @@ private:
     std::vector<std::string_view> known_;
 };
 
-void reject_if(const JsonNode& node, const std::string& problem) {
-    if (!problem.empty()) node.reject(problem);
+void require(const JsonNode& node, const Result<void>& checked) {
+    if (!checked) node.reject(checked.error().message);
 }
 
 std::string path_text_of(const JsonNode& node) {
@@ -60,10 +60,10 @@ std::string path_text_of(const JsonNode& node) {
     return text;
 }
 
-Placed<Glob> glob_of(const JsonNode& node) {
+Pattern glob_of(const JsonNode& node) {
     auto glob = Glob::parse(path_text_of(node));
     if (!glob) node.reject(glob.error().message);
-    return {std::move(*glob), &node};
+    return {std::move(*glob), node.text, node.offset};
 }
 
 std::optional<std::string> define_value(const std::string& name, const JsonNode& node) {
@@ -71,7 +71,7 @@ std::optional<std::string> define_value(const std::string& name, const JsonNode&
         node.reject("a define's value is a number, a string, true, false or null; a list of values goes in \"matrix\"");
     }
     const std::string value = node.kind == JsonKind::boolean ? concat(static_cast<int>(node.number)) : node.text;
-    reject_if(node, define_problem(name, value));
+    require(node, check_define(name, value));
     return node.kind == JsonKind::null ? std::nullopt : std::optional(value);
 }
 
@@ -93,7 +93,7 @@ Placed<BindingOverride> override_of(const JsonNode& node) {
     node.expect_keys(keys);
     auto change = json_as<BindingOverride>(node);
     if (change.name.empty() && !change.binding) node.reject(R"(choose a binding by "name", or by "set" and "binding")");
-    return {std::move(change), &node};
+    return {std::move(change), node.offset};
 }
 
 /// Union-find over the positions of a list.
@@ -177,8 +177,8 @@ public:
             version->reject(concat("unknown format version ", version->text, "; this release reads version 1"));
         }
         Manifest manifest;
-        for (const JsonNode& node : top.list("sources")) manifest.sources.push_back({path_text_of(node), &node});
-        if (root.find("sources") == nullptr) manifest.sources.push_back({".", &root});
+        for (const JsonNode& node : top.list("sources")) manifest.sources.push_back({path_text_of(node), node.offset});
+        if (root.find("sources") == nullptr) manifest.sources.push_back({".", root.offset});
         for (const JsonNode& node : top.list("exclude")) manifest.exclude.push_back(glob_of(node));
         read_path(top, "output", manifest.output);
         read_path(top, "cacheDir", manifest.cache_dir);
@@ -206,42 +206,47 @@ private:
         read_path(top, "embed", manifest.embed);
         if (const JsonNode* node = top.find("namespace")) {
             read_json(*node, manifest.codegen.name_space);
-            reject_if(*node, namespace_problem(manifest.codegen.name_space));
+            require(*node, check_namespace(manifest.codegen.name_space));
         }
         for (const JsonNode& node : top.entries("headerTypes")) {
-            reject_if(node, type_mapping_problem(node.key, json_as<std::string>(node)));
+            require(node, check_type_mapping(node.key, json_as<std::string>(node)));
             manifest.codegen.types.push_back({node.key, node.text});
         }
         for (const JsonNode& node : top.list("headerIncludes")) {
-            reject_if(node, include_problem(json_as<std::string>(node)));
+            require(node, check_header_include(json_as<std::string>(node)));
             manifest.codegen.includes.push_back(node.text);
         }
     }
 
+    template <class T>
+    static void read_option(const JsonNode& node, T& value) {
+        read_json(node, value);
+    }
+
+    static void read_option(const JsonNode& node, std::optional<Stage>& stage) {
+        stage = parse_stage(json_as<std::string>(node));
+        if (!stage) stage = json_as<Stage>(node);  // For its message.
+    }
+
+    static void read_option(const JsonNode& node, DebugInfo& debug) {
+        const DebugInfo switched = node.number != 0 ? DebugInfo::source : DebugInfo::none;
+        debug = node.kind == JsonKind::boolean ? switched : json_as<DebugInfo>(node);
+    }
+
+    void read_option(const JsonNode& list, std::vector<std::string>& paths) const {
+        for (const JsonNode& node : list.expect(JsonKind::list).children) paths.push_back(path_from(node));
+    }
+
     Settings settings_from(ObjectReader& object) const {
         Settings settings;
-        if (const JsonNode* node = object.find("stage")) {
-            const auto stage = parse_stage(json_as<std::string>(*node));
-            settings.stage = stage ? *stage : json_as<Stage>(*node);
-        }
-        object.read("targetEnv", settings.target_env);
-        object.read("targetSpv", settings.target_spv);
-        object.read("optimize", settings.optimize);
-        if (const JsonNode* node = object.find("debug")) {
-            const DebugInfo switched = node->number != 0 ? DebugInfo::source : DebugInfo::none;
-            settings.debug = node->kind == JsonKind::boolean ? switched : json_as<DebugInfo>(*node);
-        }
-        object.read("warnings", settings.warnings);
-        object.read("validate", settings.validate);
-        object.read("reflect", settings.reflect);
+        for_each_field<CompileOptions>([&]<class Row>(const Row& row) {
+            if constexpr (!std::same_as<typename Row::Value, std::vector<Define>>) {
+                if (const JsonNode* node = object.find(row.name)) this->read_option(*node, settings.give(row.member));
+            }
+        });
         if (const JsonNode* node = object.find("name")) {
             settings.name = path_text_of(*node);
-            reject_if(*node, name_template_problem(*settings.name));
-        }
-        if (const JsonNode* list = object.find("includeDirs")) {
-            settings.include_dirs.emplace();
-            for (const JsonNode& node : list->expect(JsonKind::list).children)
-                settings.include_dirs->push_back(path_from(node));
+            require(*node, check_name_template(*settings.name));
         }
         for (const JsonNode& node : object.entries("defines"))
             settings.defines.push_back({node.key, {define_value(node.key, node)}});
@@ -250,10 +255,10 @@ private:
     }
 
     Rule rule_from(ObjectReader& object, const JsonNode& node) const {
-        Rule rule{.settings = settings_from(object), .node = &node};
+        Rule rule{.settings = settings_from(object), .place = node.offset};
         if (node.find("variants") != nullptr) rule.variants.emplace();
         for (const JsonNode& entry : object.entries("variants")) {
-            reject_if(entry, plain_name_problem(entry.key));
+            require(entry, check_plain_name(entry.key));
             ObjectReader variant(entry);
             rule.variants->push_back({entry.key, settings_from(variant)});
             variant.reject_other_keys();
@@ -272,8 +277,8 @@ private:
     }
 
     [[nodiscard]] ProgramStage program_stage_of(const JsonNode& node) const {
-        if (node.kind != JsonKind::object) return {path_from(node), {}, &node};
-        ProgramStage stage{.node = &node};
+        if (node.kind != JsonKind::object) return {path_from(node), {}, node.offset};
+        ProgramStage stage{.place = node.offset};
         ObjectReader object(node);
         read_path(object, "source", stage.source);
         object.read("variant", stage.variant);
@@ -283,8 +288,8 @@ private:
     }
 
     [[nodiscard]] ProgramDeclaration program_of(const JsonNode& node) const {
-        for (const std::string_view step : split(node.key, '/')) reject_if(node, plain_name_problem(step));
-        ProgramDeclaration program{.name = node.key, .node = &node};
+        for (const std::string_view step : split(node.key, '/')) require(node, check_plain_name(step));
+        ProgramDeclaration program{.name = node.key, .place = node.offset};
         std::span<const JsonNode> stages;
         if (node.kind == JsonKind::object) {
             ObjectReader object(node);
@@ -304,13 +309,16 @@ private:
 
 }  // namespace
 
+Diagnostic Manifest::error_at(ManifestPlace place, std::string_view message) const {
+    return JsonDocument::parse(bytes, path)->error_at(place, message);
+}
+
 Result<Manifest> parse_manifest(std::string_view bytes, const std::string& path) {
-    auto parsed = JsonDocument::parse(bytes, path);
-    if (!parsed) return parsed.error();
-    const auto document = std::make_shared<const JsonDocument>(std::move(*parsed));
+    const auto document = JsonDocument::parse(bytes, path);
+    if (!document) return document.error();
     auto manifest = document->interpret([&](const JsonNode& root) { return ManifestReader(path).read(root); });
     if (manifest) {
-        manifest->document = document;
+        manifest->bytes = bytes;
         manifest->path = path;
         manifest->digest = digest_of_bytes(bytes);
     }

@@ -1,30 +1,37 @@
 // `shaderc-cook.json`, read and checked. docs/manifest.md describes it.
 //
-// Some mistakes show only once the sources are known, such as a pattern that matches nothing. So each part keeps the
-// JSON node that it came from, for planning to reject.
+// Some mistakes show only once the sources are known, such as a pattern that matches nothing. So each part keeps its
+// place in the file.
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "cache/digest.hpp"
 #include "codegen/options.hpp"
+#include "outputs/output_kinds.hpp"
 #include "plan/glob.hpp"
 #include "plan/settings.hpp"
-#include "runtime/json_tree.hpp"
 #include "shaderc_cook/link.hpp"
 
 namespace shaderc_cook {
 
-inline constexpr std::string_view default_manifest_name = "shaderc-cook.json";
 inline constexpr std::string_view default_cache_name = ".shaderc-cook";
+
+/// Where a value stands in the manifest's text.
+using ManifestPlace = std::uint32_t;
 
 template <class T>
 struct Placed {
     T value;
-    const JsonNode* node;
+    ManifestPlace place;
+};
+
+struct Pattern {
+    Glob glob;
+    std::string text;
+    ManifestPlace place;
 };
 
 struct NamedVariant {
@@ -33,16 +40,16 @@ struct NamedVariant {
 };
 
 struct Rule {
-    std::optional<Placed<Glob>> match{};  ///< Absent for the manifest's top, which applies to all.
+    std::optional<Pattern> match{};  ///< Absent for the manifest's top, which applies to all.
     Settings settings{};
     std::optional<std::vector<NamedVariant>> variants{};
-    const JsonNode* node = nullptr;
+    ManifestPlace place = 0;
 };
 
 struct ProgramStage {
     std::string source{};   ///< Absolute.
     std::string variant{};  ///< Empty for every variant.
-    const JsonNode* node = nullptr;
+    ManifestPlace place = 0;
 };
 
 struct ProgramDeclaration {
@@ -54,16 +61,16 @@ struct ProgramDeclaration {
     /// Programs that share sets, directly or through others, need equal push constant ranges. They have one number
     /// here.
     std::size_t circle = 0;
-    const JsonNode* node = nullptr;
+    ManifestPlace place = 0;
 };
 
 struct Manifest {
-    std::shared_ptr<const JsonDocument> document{};
-    std::string path{};
-    Digest digest{};  ///< Of its bytes.
+    std::string path{};  ///< Empty when the inputs are files and folders.
+    std::string bytes{};
+    Digest digest{};  ///< Of those.
 
     std::vector<Placed<std::string>> sources{};  ///< As written, with forward slashes.
-    std::vector<Placed<Glob>> exclude{};
+    std::vector<Pattern> exclude{};
     std::vector<Rule> rules{};  ///< The top comes first.
     std::vector<ProgramDeclaration> programs{};
     std::vector<Placed<BindingOverride>> bindings{};
@@ -74,6 +81,11 @@ struct Manifest {
     std::string header{};
     std::string embed{};
     CodegenOptions codegen{};
+
+    [[nodiscard]] bool is_given() const { return !path.empty(); }
+
+    /// An error with the line, and the way to the value, such as "rules[2].match". It parses the text again.
+    [[nodiscard]] Diagnostic error_at(ManifestPlace place, std::string_view message) const;
 };
 
 Result<Manifest> load_manifest(const std::string& path);

@@ -1,24 +1,11 @@
 #include "plan/naming.hpp"
 
 #include "outputs/output_kinds.hpp"
-#include "platform/paths.hpp"
-#include "runtime/strings.hpp"
-#include "shaderc_cook/stable_hash.hpp"
+#include "runtime/diagnostics.hpp"
+#include "runtime/path_strings.hpp"
 
 namespace shaderc_cook {
 namespace {
-
-bool is_safe_in_name(char c) { return is_word_character(c) || c == '-' || c == '.'; }
-
-/// Text that had to be changed or cut gets its hash, so that it still differs from its neighbours.
-std::string safe_text(std::string_view text, std::size_t longest) {
-    std::string safe(text.substr(0, longest));
-    std::replace_if(
-        safe.begin(), safe.end(), [](char c) { return !is_safe_in_name(c); }, '_');
-    return safe == text ? safe : concat(safe, '_', to_hex(StableHasher{}.append(text).hash()).substr(4));
-}
-
-std::string safe_value(std::string_view value) { return safe_text(value, 32); }
 
 bool is_windows_device(std::string_view name) {
     const std::string stem = lower_case(name.substr(0, name.find('.')));
@@ -49,31 +36,24 @@ std::optional<std::string> fill_in(std::string_view pattern, Lookup value_of) {
 
 }  // namespace
 
-std::string plain_name_problem(std::string_view name) {
+Result<void> check_plain_name(std::string_view name) {
     if (name.empty() || name.starts_with('.') || name.starts_with('-') ||
         !std::all_of(name.begin(), name.end(), is_safe_in_name)) {
-        return concat('"', name,
-                      "\" cannot be part of a file name: use letters, digits and _, and after the start also - and .");
+        return fault('"', name,
+                     "\" cannot be part of a file name: use letters, digits and _, and after the start also - and .");
     }
-    return is_windows_device(name) ? concat('"', name, "\" is a device's name on Windows") : "";
-}
-
-std::string name_template_problem(std::string_view name_template) {
-    const auto sample = fill_in(name_template, [](std::string_view /*key*/) { return "x"; });
-    if (!sample) return "the name's braces do not pair up";
-    if (!name_template.ends_with(module_suffix)) return "the name must end in .spv";
-    for (const std::string_view step : split(*sample, '/')) {
-        if (std::string problem = plain_name_problem(step); !problem.empty()) return problem;
-    }
+    if (is_windows_device(name)) return fault('"', name, "\" is a device's name on Windows");
     return {};
 }
 
-std::string permutation_suffix(std::string_view variant, std::span<const Define> choices) {
-    constexpr std::size_t longest = 120;  // Leaves room for the source's name and ".spv.reflection.json" in 255 bytes.
-    std::string suffix = variant.empty() ? "" : concat('.', variant);
-    for (const Define& choice : choices)
-        append(suffix, '.', choice.name, choice.value.empty() ? "" : "-", safe_value(choice.value));
-    return safe_text(suffix, longest);
+Result<void> check_name_template(std::string_view name_template) {
+    const auto sample = fill_in(name_template, [](std::string_view /*key*/) { return "x"; });
+    if (!sample) return fault("the name's braces do not pair up");
+    if (!name_template.ends_with(module_suffix)) return fault("the name must end in .spv");
+    for (const std::string_view step : split(*sample, '/')) {
+        if (auto checked = check_plain_name(step); !checked) return checked;
+    }
+    return {};
 }
 
 Result<std::string> module_name(std::string_view source_name, const Family& family, std::size_t permutation) {
@@ -91,7 +71,10 @@ Result<std::string> module_name(std::string_view source_name, const Family& fami
         if (key == "file") return std::string(file);
         if (key == "stem") return std::string(file.substr(0, file.rfind('.')));
         if (key == "ext") return std::string(file.substr(file.rfind('.') + 1));
-        if (key == "variant") return (unnamed_variant = {}, family.variant);
+        if (key == "variant") {
+            unnamed_variant = {};
+            return family.variant;
+        }
         if (std::find(keys.begin(), keys.end(), key) == keys.end()) {
             problem = concat("the name has an unknown placeholder {", key, "}; the nearest valid one is {",
                              nearest(key, keys), '}');

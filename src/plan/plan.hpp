@@ -6,18 +6,14 @@
 #include <vector>
 
 #include "compiler/compile.hpp"
+#include "outputs/planned_paths.hpp"
 #include "outputs/write_guard.hpp"
-#include "plan/manifest.hpp"
-#include "plan/request.hpp"
+#include "plan/inputs.hpp"
 
 namespace shaderc_cook {
 
 /// For stages and for programs, in one cook.
 inline constexpr std::size_t max_permutations = 250'000;
-
-/// Stands for an input folder or manifest in the record. What has no owner is never removed.
-using Owner = std::uint64_t;
-inline constexpr Owner no_owner = 0;
 
 struct PlannedSource {
     std::string path{};
@@ -58,7 +54,7 @@ struct GeneratedFile {
 };
 
 struct Plan {
-    Manifest manifest{};  ///< Has no `document` when the inputs are files and folders.
+    Manifest manifest{};
     std::string output_root{};
     bool is_beside_sources = false;
     std::string cache_dir{};
@@ -77,22 +73,14 @@ struct Plan {
     [[nodiscard]] StageRequest request_for(const Job& job) const;
     [[nodiscard]] std::vector<std::string> all_outputs() const;
 
+    /// The result refers to this plan.
+    [[nodiscard]] OutputPlan output_plan(bool is_folder_shared) const;
+
     /// Differs between two plans for one request if a source came or went, or the manifest changed.
     [[nodiscard]] Digest digest() const;
 };
 
 /// Fails for a bad command line or manifest, two inputs with one output, or a named file that must not be written.
 Result<Plan> make_plan(const CookRequest& request);
-
-/// Adds the manifest's programs and their indexes to a plan that has its jobs. Throws JsonMistake.
-void plan_programs(Plan& plan);
-
-/// The files that the request itself names as inputs, whether or not it makes a valid plan.
-InputFiles named_inputs(const CookRequest& request);
-
-bool is_manifest_path(const std::string& path);
-
-/// The files and folders in which sources are sought, whether or not they exist or make a valid plan.
-std::vector<std::string> source_roots(const CookRequest& request);
 
 }  // namespace shaderc_cook

@@ -1,12 +1,13 @@
-// Which permutations of a program's stages go together: those whose shared defines, and variants, agree.
+#include "plan/plan_programs.hpp"
+
 #include <map>
 #include <set>
 #include <unordered_map>
 
 #include "plan/naming.hpp"
-#include "plan/plan.hpp"
 #include "platform/paths.hpp"
 #include "runtime/bindings.hpp"
+#include "runtime/diagnostics.hpp"
 
 namespace shaderc_cook {
 namespace {
@@ -21,13 +22,14 @@ struct Slot {
     std::set<std::string> variants{};  ///< Empty if the program names one.
 };
 
-Slot slot_for(const ProgramStage& stage, const Plan& plan, const SourcesByPath& sources) {
+Result<Slot> slot_for(const ProgramStage& stage, const Plan& plan, const SourcesByPath& sources) {
     const auto found = sources.find(stage.source);
     if (found == sources.end()) {
         std::vector<std::string_view> paths;
         for (const PlannedSource& source : plan.sources) paths.emplace_back(source.path);
         const std::string_view folder = folder_of(plan.manifest.path);
-        stage.node->reject(
+        return plan.manifest.error_at(
+            stage.place,
             concat(relative_path(stage.source, folder), " is not among the sources",
                    paths.empty() ? "" : "; the nearest is " + relative_path(nearest(stage.source, paths), folder)));
     }
@@ -38,12 +40,14 @@ Slot slot_for(const ProgramStage& stage, const Plan& plan, const SourcesByPath& 
         if (!stage.variant.empty() && family.variant != stage.variant) continue;
         slot.jobs.push_back(job);
         if (plan.jobs[job].permutation != 0) continue;
-        if (!family.options.reflect) stage.node->reject("a program's stages need \"reflect\" on");
+        if (!family.options.reflect)
+            return plan.manifest.error_at(stage.place, "a program's stages need \"reflect\" on");
         for (const Axis& axis : family.matrix) slot.varying.insert(axis.name);
         for (const Define& define : family.options.defines) slot.fixed.insert(define.name);
         if (stage.variant.empty() && !family.variant.empty()) slot.variants.insert(family.variant);
     }
-    if (slot.jobs.empty()) stage.node->reject(concat("the source has no variant \"", stage.variant, '"'));
+    if (slot.jobs.empty())
+        return plan.manifest.error_at(stage.place, concat("the source has no variant \"", stage.variant, '"'));
     const std::set<std::string>& variant_defines = *plan.jobs[source.first_job].family->variant_defines;
     slot.varying.insert(variant_defines.begin(), variant_defines.end());
     return slot;
@@ -86,8 +90,9 @@ std::string terms_of(const std::vector<Agreement>& agreements, const Plan& plan,
 }
 
 /// A hash join, so that the work follows the number of programs and not the product of the slots' sizes.
-std::vector<std::vector<std::size_t>> combinations_of(const std::vector<Slot>& slots, const Plan& plan,
-                                                      const JsonNode& node) {
+/// `room` is how many more programs the cook may have. An error has only a message.
+Result<std::vector<std::vector<std::size_t>>> combinations_of(const std::vector<Slot>& slots, const Plan& plan,
+                                                              std::size_t room) {
     std::vector<std::vector<std::size_t>> combinations(1);
     for (std::size_t index = 0; index < slots.size(); ++index) {
         const std::vector<Agreement> agreements = agreements_with(std::span(slots).first(index), slots[index]);
@@ -99,14 +104,14 @@ std::vector<std::vector<std::size_t>> combinations_of(const std::vector<Slot>& s
         for (const std::vector<std::size_t>& combination : combinations) {
             const auto& partners =
                 jobs_by_terms[terms_of(agreements, plan, [&](std::size_t slot) { return combination[slot]; })];
-            if (plan.programs.size() + longer.size() + partners.size() > max_permutations) {
-                node.reject(concat("more than the limit of ", max_permutations, " programs in one cook"));
+            if (longer.size() + partners.size() > room) {
+                return fault("more than the limit of ", max_permutations, " programs in one cook");
             }
             for (const std::size_t job : partners) longer.emplace_back(combination).push_back(job);
         }
         combinations = std::move(longer);
     }
-    if (combinations.empty()) node.reject("no permutations of these stages agree on their shared defines");
+    if (combinations.empty()) return fault("no permutations of these stages agree on their shared defines");
     return combinations;
 }
 
@@ -125,28 +130,36 @@ Permutation permutation_of(const std::vector<std::size_t>& jobs, const std::vect
 
 }  // namespace
 
-void plan_programs(Plan& plan) {
-    if (plan.manifest.programs.empty()) return;
+Result<ProgramPlan> plan_programs(const Plan& plan) {
+    ProgramPlan planned;
+    if (plan.manifest.programs.empty()) return planned;
     SourcesByPath sources;
     for (const PlannedSource& source : plan.sources) sources.emplace(source.path, &source);
     for (std::size_t index = 0; index < plan.manifest.programs.size(); ++index) {
         const ProgramDeclaration& declaration = plan.manifest.programs[index];
         std::vector<Slot> slots;
-        for (const ProgramStage& stage : declaration.stages) slots.push_back(slot_for(stage, plan, sources));
+        for (const ProgramStage& stage : declaration.stages) {
+            auto slot = slot_for(stage, plan, sources);
+            if (!slot) return slot.error();
+            slots.push_back(std::move(*slot));
+        }
+        const std::size_t first = planned.programs.size();
+        auto combinations = combinations_of(slots, plan, max_permutations - first);
+        if (!combinations) return plan.manifest.error_at(declaration.place, combinations.error().message);
 
         const std::string base = join_path(plan.output_root, declaration.name);
-        const std::size_t first = plan.programs.size();
         bool has_permutations = false;
-        for (std::vector<std::size_t>& jobs : combinations_of(slots, plan, *declaration.node)) {
+        for (std::vector<std::size_t>& jobs : *combinations) {
             Permutation permutation = permutation_of(jobs, slots, plan);
             const std::string suffix = permutation_suffix(permutation.variant, permutation.defines);
             has_permutations = has_permutations || !suffix.empty();
             permutation.file = concat(base, suffix, program_suffix);
-            plan.programs.push_back({index, std::move(jobs), std::move(permutation)});
+            planned.programs.push_back({index, std::move(jobs), std::move(permutation)});
         }
         if (has_permutations)
-            plan.indexes.push_back({concat(base, permutations_suffix), true, first, plan.programs.size() - first});
+            planned.indexes.push_back({concat(base, permutations_suffix), true, first, combinations->size()});
     }
+    return planned;
 }
 
 }  // namespace shaderc_cook

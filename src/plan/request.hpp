@@ -1,7 +1,6 @@
 // What the user asked for. Paths are absolute, and empty where not given.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -9,14 +8,9 @@
 
 #include "codegen/options.hpp"
 #include "plan/settings.hpp"
+#include "workers/limits.hpp"
 
 namespace shaderc_cook {
-
-/// For one stage.
-struct Limits {
-    std::chrono::duration<double> time{120};
-    std::uint64_t memory_mib = 4096;
-};
 
 struct Shard {
     std::uint32_t index = 1;  ///< From 1.

@@ -3,27 +3,15 @@
 #include <algorithm>
 #include <limits>
 
+#include "runtime/diagnostics.hpp"
+
 namespace shaderc_cook {
-namespace {
-
-template <class Target, class Value>
-void take_if_set(Target& target, const std::optional<Value>& value) {
-    if (value) target = *value;
-}
-
-}  // namespace
 
 void Family::apply(const Settings& layer) {
-    take_if_set(options.stage, layer.stage);
-    take_if_set(options.target_env, layer.target_env);
-    take_if_set(options.target_spv, layer.target_spv);
-    take_if_set(options.optimize, layer.optimize);
-    take_if_set(options.debug, layer.debug);
-    take_if_set(options.warnings, layer.warnings);
-    take_if_set(options.validate, layer.validate);
-    take_if_set(options.reflect, layer.reflect);
-    take_if_set(options.include_dirs, layer.include_dirs);
-    take_if_set(name_template, layer.name);
+    for_each_field<CompileOptions>([&](const auto& row) {
+        if (layer.given.contains(row.name)) options.*row.member = layer.options.*row.member;
+    });
+    if (layer.name) name_template = *layer.name;
     const auto replace = [&](const Axis& axis, const std::optional<std::string>& fixed_value) {
         std::erase_if(matrix, [&](const Axis& old) { return old.name == axis.name; });
         options.define(axis.name, fixed_value);
@@ -37,9 +25,7 @@ void Family::apply(const Settings& layer) {
 }
 
 void Family::apply_command_line(Settings layer) {
-    if (layer.include_dirs) {
-        layer.include_dirs->insert(layer.include_dirs->end(), options.include_dirs.begin(), options.include_dirs.end());
-    }
+    move_to_end(layer.give(&CompileOptions::include_dirs), options.include_dirs);
     for (const Axis& define : layer.defines) {
         const auto is_named = [&](const Axis& axis) { return axis.name == define.name; };
         if (std::any_of(matrix.begin(), matrix.end(), is_named)) layer.matrix.push_back(define);

@@ -20,18 +20,22 @@ struct Axis {
 
 /// One layer. What it leaves unset comes from the layers below.
 struct Settings {
-    std::optional<Stage> stage{};
-    std::optional<TargetEnv> target_env{};
-    std::optional<SpirvVersion> target_spv{};
-    std::optional<Optimization> optimize{};
-    std::optional<DebugInfo> debug{};
-    std::optional<Warnings> warnings{};
-    std::optional<bool> validate{};
-    std::optional<bool> reflect{};
-    std::optional<std::string> name{};  ///< A template for the output's name.
-    std::optional<std::vector<std::string>> include_dirs{};
-    std::vector<Axis> defines{};  ///< One value each.
+    CompileOptions options{};            ///< Only those in `given` count.
+    std::set<std::string_view> given{};  ///< Names from CompileOptions' field list. Defines are never among them.
+    std::optional<std::string> name{};   ///< A template for the output's name.
+    std::vector<Axis> defines{};         ///< One value each.
     std::vector<Axis> matrix{};
+
+    /// The option, to assign to. From now on this layer sets it.
+    template <class T>
+    T& give(T CompileOptions::*option) {
+        for_each_field<CompileOptions>([&]<class Row>(const Row& row) {
+            if constexpr (std::same_as<typename Row::Value, T>) {
+                if (row.member == option) given.insert(row.name);
+            }
+        });
+        return options.*option;
+    }
 };
 
 /// Layers, merged: the options of one variant of one source, and the matrix that multiplies it.

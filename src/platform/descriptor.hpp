@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -24,9 +25,14 @@ public:
     explicit operator bool() const { return number_ >= 0; }
     [[nodiscard]] int number() const { return number_; }
 
+    int release() { return std::exchange(number_, -1); }
+
     /// These return false with `errno` set. Network file systems report a full disk only on closing.
     [[nodiscard]] bool write_all(std::string_view bytes) const;
     bool close();
+
+    /// Fewer bytes than asked for mean that the end was reached. Nothing after an error.
+    [[nodiscard]] std::optional<std::size_t> read_fully(std::span<char> buffer) const;
 
 private:
     int number_;

@@ -41,7 +41,9 @@ Result<bool> FileEvents::watch(const std::set<std::string>& folders) {
 
 std::vector<FileEvent> FileEvents::wait(std::optional<std::chrono::milliseconds> timeout) {
     pollfd queue{queue_.number(), POLLIN, 0};
-    ::poll(&queue, 1, timeout ? static_cast<int>(timeout->count()) : -1);
+    const auto milliseconds = timeout.value_or(std::chrono::milliseconds{}).count();
+    const timespec limit{milliseconds / 1000, milliseconds % 1000 * 1'000'000};
+    ::ppoll(&queue, 1, timeout ? &limit : nullptr, nullptr);
     std::vector<FileEvent> events;
     std::array<char, 16384> buffer{};
     for (ssize_t size = 0; (size = ::read(queue_.number(), buffer.data(), buffer.size())) > 0;) {

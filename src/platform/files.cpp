@@ -38,10 +38,10 @@ Result<std::pair<Descriptor, FileStamp>> open_regular(const std::string& path) {
     return std::pair(std::move(file), stamp_from(status));
 }
 
-MaybeError write_with(int flags, const std::string& path, std::string_view bytes) {
+Result<void> write_with(int flags, const std::string& path, std::string_view bytes) {
     Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666));
     if (!file || !file.write_all(bytes) || !file.close()) return system_error(path, "write");
-    return std::nullopt;
+    return {};
 }
 
 }  // namespace
@@ -53,6 +53,17 @@ bool Descriptor::write_all(std::string_view bytes) const {
         if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
     }
     return true;
+}
+
+std::optional<std::size_t> Descriptor::read_fully(std::span<char> buffer) const {
+    std::size_t filled = 0;
+    while (filled < buffer.size()) {
+        const ssize_t count = ::read(number_, &buffer[filled], buffer.size() - filled);
+        if (count == 0) break;
+        if (count < 0 && errno != EINTR) return std::nullopt;
+        if (count > 0) filled += static_cast<std::size_t>(count);
+    }
+    return filled;
 }
 
 bool Descriptor::close() { return number_ < 0 || ::close(std::exchange(number_, -1)) == 0; }
@@ -89,12 +100,9 @@ Result<FileContents> read_file(const std::string& path, std::uint64_t max_bytes)
         return Diagnostic{path, 0, concat("the file is larger than the limit of ", max_bytes >> 20, " MiB")};
     }
     contents.bytes.resize(contents.stamp.size);
-    for (std::size_t filled = 0; filled < contents.bytes.size();) {
-        const ssize_t count = ::read(file.number(), &contents.bytes[filled], contents.bytes.size() - filled);
-        if (count < 0 && errno != EINTR) return system_error(path, "read");
-        if (count == 0) contents.bytes.resize(filled);
-        if (count > 0) filled += static_cast<std::size_t>(count);
-    }
+    const auto filled = file.read_fully(contents.bytes);
+    if (!filled) return system_error(path, "read");
+    contents.bytes.resize(*filled);
     return contents;
 }
 
@@ -104,11 +112,11 @@ Result<FileStamp> read_in_pieces(const std::string& path, const std::function<bo
     const auto& [file, stamp] = *opened;
     std::array<char, 65536> piece;
     for (std::uint64_t done = 0; done < stamp.size;) {
-        const ssize_t count = ::read(file.number(), piece.data(), piece.size());
-        if (count < 0 && errno == EINTR) continue;
-        if (count < 0) return system_error(path, "read");
-        if (count == 0 || !take({piece.data(), static_cast<std::size_t>(count)})) break;
-        done += static_cast<std::uint64_t>(count);
+        const auto count =
+            file.read_fully(std::span(piece).first(std::min<std::uint64_t>(piece.size(), stamp.size - done)));
+        if (!count) return system_error(path, "read");
+        if (*count == 0 || !take({piece.data(), *count})) break;
+        done += *count;
     }
     return stamp;
 }
@@ -118,15 +126,17 @@ bool is_stream(const std::string& path) {
            stamp_of(path).kind == FileKind::special;
 }
 
-MaybeError write_in_place(const std::string& path, std::string_view bytes) {
+Result<void> write_in_place(const std::string& path, std::string_view bytes) {
     return write_with(O_TRUNC | O_NOFOLLOW, path, bytes);
 }
 
-MaybeError append_to_file(const std::string& path, std::string_view bytes) { return write_with(O_APPEND, path, bytes); }
+Result<void> append_to_file(const std::string& path, std::string_view bytes) {
+    return write_with(O_APPEND, path, bytes);
+}
 
-MaybeError touch_file(const std::string& path) {
+Result<void> touch_file(const std::string& path) {
     if (::utimensat(AT_FDCWD, path.c_str(), nullptr, 0) != 0) return system_error(path, "touch");
-    return std::nullopt;
+    return {};
 }
 
 void wait_until_older(const std::string& path) {
@@ -139,9 +149,9 @@ void wait_until_older(const std::string& path) {
     }
 }
 
-MaybeError remove_file(const std::string& path) {
+Result<void> remove_file(const std::string& path) {
     if (::unlink(path.c_str()) != 0 && errno != ENOENT) return system_error(path, "remove");
-    return std::nullopt;
+    return {};
 }
 
 }  // namespace shaderc_cook

@@ -72,16 +72,16 @@ Result<FileStamp> read_in_pieces(const std::string& path, const std::function<bo
 bool is_stream(const std::string& path);
 
 /// Writes without the protection of a rename, for data that carries its own checksum. Never follows a link.
-MaybeError write_in_place(const std::string& path, std::string_view bytes);
-MaybeError append_to_file(const std::string& path, std::string_view bytes);
+Result<void> write_in_place(const std::string& path, std::string_view bytes);
+Result<void> append_to_file(const std::string& path, std::string_view bytes);
 
 /// Sets an existing file's times to now.
-MaybeError touch_file(const std::string& path);
+Result<void> touch_file(const std::string& path);
 
 /// Returns once any further write is sure to get a later time than this file has: within one tick of the clock.
 void wait_until_older(const std::string& path);
 
 /// A missing file is no error.
-MaybeError remove_file(const std::string& path);
+Result<void> remove_file(const std::string& path);
 
 }  // namespace shaderc_cook

@@ -17,7 +17,7 @@ public:
         : wants_name_(wants_name), wants_path_(wants_path) {}
 
     /// `real` is `path` with its links followed.
-    MaybeError enter(const std::string& path, const std::string& real) {
+    Result<void> enter(const std::string& path, const std::string& real) {
         if (tree_.folders.size() == max_walked_folders) {
             return Diagnostic{tree_.folders.front(), 0,
                               concat("more than ", max_walked_folders,
@@ -36,11 +36,11 @@ public:
             if (!is_folder) {
                 tree_.files.push_back(std::move(inner));
             } else if (is_worth_entering(entry)) {
-                if (MaybeError error = enter(inner, entry.real_folder)) return error;
+                if (auto entered = enter(inner, entry.real_folder); !entered) return entered;
             }
         }
         open_folders_.pop_back();
-        return std::nullopt;
+        return {};
     }
 
     FolderTree take() { return std::move(tree_); }
@@ -54,7 +54,7 @@ private:
 
     struct Listing {
         std::vector<Entry> entries;  ///< Subfolders and wanted names, sorted.
-        MaybeError error;
+        std::optional<Diagnostic> error;
         bool was_entered = false;
         bool is_barren = false;  ///< No wanted name is below it.
     };
@@ -125,7 +125,7 @@ private:
 
 Result<FolderTree> walk_folder(const std::string& root, const NameFilter& wants_name, const PathFilter& wants_path) {
     Walk walk(wants_name, wants_path);
-    if (MaybeError error = walk.enter(root, resolve_links(root))) return *error;
+    if (auto entered = walk.enter(root, resolve_links(root)); !entered) return entered.error();
     return walk.take();
 }
 

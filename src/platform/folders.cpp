@@ -42,14 +42,14 @@ std::function<void(const std::string&)>& lock_wait_listener() {
     return listener;
 }
 
-MaybeError take_lock(const Descriptor& folder, const std::string& path) {
-    if (::flock(folder.number(), LOCK_EX | LOCK_NB) == 0) return std::nullopt;
+Result<void> take_lock(const Descriptor& folder, const std::string& path) {
+    if (::flock(folder.number(), LOCK_EX | LOCK_NB) == 0) return {};
     // flock has no time-out, so another thread waits in it. If there is no thread to be had, `get` does.
-    auto locking = std::async([&]() -> MaybeError {
+    auto locking = std::async([&]() -> Result<void> {
         while (::flock(folder.number(), LOCK_EX) != 0) {
             if (errno != EINTR) return system_error(path, "lock the folder");
         }
-        return std::nullopt;
+        return {};
     });
     if (locking.wait_for(std::chrono::seconds(1)) == std::future_status::timeout) lock_wait_listener()(path);
     return locking.get();
@@ -80,12 +80,12 @@ Result<std::vector<FolderEntry>> list_folder(const std::string& path) {
     return entries;
 }
 
-MaybeError make_folders(const std::string& path) {
+Result<void> make_folders(const std::string& path) {
     const auto make = [&] { return ::mkdir(path.c_str(), 0777) == 0 || errno == EEXIST; };
-    if (make()) return std::nullopt;
+    if (make()) return {};
     if (errno == ENOENT && path != "/") {
-        if (MaybeError error = make_folders(std::string(folder_of(path)))) return error;
-        if (make()) return std::nullopt;
+        if (auto made = make_folders(std::string(folder_of(path))); !made) return made;
+        if (make()) return {};
     }
     return system_error(path, "create the folder");
 }
@@ -95,15 +95,15 @@ bool remove_empty_folder(const std::string& path) { return ::rmdir(path.c_str())
 Result<LockedFolder> LockedFolder::open(const std::string& path) {
     Descriptor folder = open_folder(path);
     if (!folder && errno == ENOENT) {
-        if (MaybeError error = make_folders(path)) return *error;
+        if (auto made = make_folders(path); !made) return made.error();
         folder = open_folder(path);
     }
     if (!folder) return system_error(path, "write in the folder");
-    if (MaybeError error = take_lock(folder, path)) return *error;
+    if (auto locked = take_lock(folder, path); !locked) return locked.error();
     return LockedFolder(path, std::move(folder));
 }
 
-MaybeError LockedFolder::replace(std::span<const NewFile> files) const {
+Result<void> LockedFolder::replace(std::span<const NewFile> files) const {
     const auto give_up = [&](const NewFile& file) {
         Diagnostic error = system_error(join_path(path_, file.name), "write");
         remove_temporaries();
@@ -117,7 +117,7 @@ MaybeError LockedFolder::replace(std::span<const NewFile> files) const {
         const std::string name(files[i].name);
         if (::renameat(folder, temporary_names.at(i), folder, name.c_str()) != 0) return give_up(files[i]);
     }
-    return std::nullopt;
+    return {};
 }
 
 void LockedFolder::remove_temporaries() const {
@@ -131,13 +131,13 @@ void sweep_temporaries(const std::string& folder) {
     }
 }
 
-MaybeError update_file(const std::string& path, std::string_view bytes) {
+Result<void> update_file(const std::string& path, std::string_view bytes) {
     if (is_stream(path)) return append_to_file(path, bytes);
     const std::string target = final_target(path);
     const std::string folder(folder_of(target));
     if (const auto old = read_file(target, bytes.size()); old && old->bytes == bytes) {
         sweep_temporaries(folder);
-        return std::nullopt;
+        return {};
     }
     const auto locked = LockedFolder::open(folder);
     if (!locked) return locked.error();

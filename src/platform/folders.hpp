@@ -22,7 +22,7 @@ struct FolderEntry {
 Result<std::vector<FolderEntry>> list_folder(const std::string& path);
 
 /// Creates the missing parents too.
-MaybeError make_folders(const std::string& path);
+Result<void> make_folders(const std::string& path);
 
 /// False if the folder stays, as it does unless it is empty.
 bool remove_empty_folder(const std::string& path);
@@ -45,7 +45,7 @@ public:
 
     /// Writes every file aside before renaming any into place, so a full disk replaces none. No file gets a later time
     /// than the first, which may be the target of a build rule.
-    [[nodiscard]] MaybeError replace(std::span<const NewFile> files) const;
+    Result<void> replace(std::span<const NewFile> files) const;
 
     void remove_temporaries() const;
 
@@ -65,6 +65,6 @@ void sweep_temporaries(const std::string& folder);
 
 /// For a file that the user named. Atomic where it is a regular file or a link to one; a stream is appended to.
 /// A file that already holds these bytes is left untouched.
-MaybeError update_file(const std::string& path, std::string_view bytes);
+Result<void> update_file(const std::string& path, std::string_view bytes);
 
 }  // namespace shaderc_cook

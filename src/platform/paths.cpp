@@ -11,14 +11,6 @@ namespace shaderc_cook {
 
 std::string current_folder() { return std::filesystem::current_path(); }
 
-std::string join_path(std::string_view folder, std::string_view name) {
-    if (folder.empty() || is_absolute(name)) return std::string(name);
-    std::string path;
-    path.reserve(folder.size() + name.size() + 1);
-    append(path, folder, folder.ends_with('/') || name.empty() ? "" : "/", name);
-    return path;
-}
-
 std::string absolute_path(std::string_view path, std::string_view base) {
     std::string result(is_absolute(path) ? "/" : base);
     for (const std::string_view step : split(path, '/')) {
@@ -31,29 +23,11 @@ std::string absolute_path(std::string_view path, std::string_view base) {
     return result;
 }
 
-std::string relative_path(std::string_view path, std::string_view base) {
-    std::string way;
-    for (; !is_within(path, base) && !base.empty(); base = folder_of(base)) way += "../";
-    path.remove_prefix(base.size());
-    if (path.starts_with('/')) path.remove_prefix(1);
-    if (!path.empty()) return way.append(path);
-    return way.empty() ? "." : way.substr(0, way.size() - 1);
-}
-
-std::string_view folder_of(std::string_view path) {
-    const std::size_t slash = path.rfind('/');
-    return slash == std::string_view::npos ? std::string_view{} : path.substr(0, std::max<std::size_t>(slash, 1));
-}
-
-std::string_view file_name_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
-
-bool is_within(std::string_view path, std::string_view folder) {
-    return path.starts_with(folder) && (path.size() == folder.size() || folder == "/" || path[folder.size()] == '/');
-}
-
 bool name_matches(const std::string& pattern, const std::string& name) {
     return ::fnmatch(pattern.c_str(), name.c_str(), FNM_CASEFOLD) == 0;
 }
+
+std::filesystem::path system_path(const std::string& path) { return path; }
 
 bool is_link(const std::string& path) {
     struct stat status {};

@@ -1,35 +1,28 @@
-// Paths as strings with forward slashes. std::filesystem::path allocates for each component, which costs more than
-// the system calls of a run that has nothing to do.
+// What the system makes of a path: the working folder, links, and other names for one file.
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <string>
 #include <string_view>
+
+#include "runtime/path_strings.hpp"
 
 namespace shaderc_cook {
 
 std::string current_folder();
 
-inline bool is_absolute(std::string_view path) { return path.starts_with('/'); }
-
-/// `name` inside `folder`, with no clean-up. An absolute `name` stands alone.
-std::string join_path(std::string_view folder, std::string_view name);
-
 /// `path` counted from `base`, without "." or "..". A ".." after a link goes where the system would take it.
 std::string absolute_path(std::string_view path, std::string_view base);
 
-/// The way from folder `base` to `path`; both come from `absolute_path`.
-std::string relative_path(std::string_view path, std::string_view base);
-
-/// Empty for a bare file name.
-std::string_view folder_of(std::string_view path);
-std::string_view file_name_of(std::string_view path);
-
-/// True for the folder itself too.
-bool is_within(std::string_view path, std::string_view folder);
+/// The same for a path that is absolute already.
+inline std::string clean_path(std::string_view path) { return absolute_path(path, {}); }
 
 /// Matches one file name against `*`, `?` and `[a-z]`, in any letter case.
 bool name_matches(const std::string& pattern, const std::string& name);
+
+/// For the standard library, and for the runtime library's loaders.
+std::filesystem::path system_path(const std::string& path);
 
 bool is_link(const std::string& path);
 

@@ -46,7 +46,8 @@ std::optional<PushConstantRange> push_range_of(const Reflection& stage) {
         if (block.size == 0) continue;
         PushConstantRange own = push_range_of(block);
         own.stages = {stage.stage};
-        widen(range ? *range : range.emplace(own), own);
+        if (!range) range = own;
+        widen(*range, own);
     }
     return range;
 }

@@ -43,8 +43,8 @@ Loaded<JsonDocument> open_document(std::string_view json, std::string_view file,
     }
     if (version->number < 1 || version->number > newest || version->number != std::floor(version->number)) {
         return LoadError{LoadFault::unknown_version,
-                         document->error_at(*version, concat("unknown format version ", version->text,
-                                                             "; this release reads up to version ", newest))};
+                         document->error_at(version->offset, concat("unknown format version ", version->text,
+                                                                    "; this release reads up to version ", newest))};
     }
     return std::move(*document);
 }

@@ -121,8 +121,8 @@ private:
     std::string problem_;
 };
 
-std::optional<std::string> place_of(const JsonNode& wanted, const JsonNode& node) {
-    if (&wanted == &node) return "";
+std::optional<std::string> place_of(std::uint32_t wanted, const JsonNode& node) {
+    if (wanted == node.offset) return "";
     for (std::size_t i = 0; i < node.children.size(); ++i) {
         if (const auto rest = place_of(wanted, node.children[i])) {
             return node.kind == JsonKind::list ? concat('[', i, ']', *rest) : concat('.', node.children[i].key, *rest);
@@ -159,7 +159,7 @@ const JsonNode* JsonNode::find(std::string_view wanted) const {
     return nullptr;
 }
 
-void JsonNode::reject(std::string message) const { throw JsonMistake{this, std::move(message)}; }
+void JsonNode::reject(std::string message) const { throw JsonMistake{offset, std::move(message)}; }
 
 const JsonNode& JsonNode::expect(JsonKind wanted) const {
     if (kind != wanted) reject(concat("expected ", wanted, ", found ", kind));
@@ -195,15 +195,15 @@ Result<JsonDocument> JsonDocument::parse(std::string_view bytes, std::string_vie
     document.root_ = std::move(*root);
     std::vector<const JsonNode*> scratch;
     if (const JsonNode* repeated = repeated_key(document.root_, scratch)) {
-        return document.error_at(*repeated, concat("the key \"", repeated->key, "\" is given twice"));
+        return document.error_at(repeated->offset, concat("the key \"", repeated->key, "\" is given twice"));
     }
     return document;
 }
 
-Diagnostic JsonDocument::error_at(const JsonNode& node, std::string_view message) const {
-    std::string place = place_of(node, root_).value_or("");
+Diagnostic JsonDocument::error_at(std::uint32_t offset, std::string_view message) const {
+    std::string place = place_of(offset, root_).value_or("");
     if (place.starts_with('.')) place.erase(0, 1);
-    const std::uint32_t line = line_at(text_, node.offset);
+    const std::uint32_t line = line_at(text_, offset);
     return {file_, line, concat(place, place.empty() ? "" : ": ", message), Severity::error, excerpt_of(text_, line)};
 }
 

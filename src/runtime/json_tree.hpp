@@ -36,7 +36,7 @@ struct JsonNode {
 
 /// Thrown while interpreting a tree, and caught by `JsonDocument::interpret`.
 struct JsonMistake {
-    const JsonNode* node;
+    std::uint32_t offset;
     std::string message;
 };
 
@@ -49,15 +49,15 @@ public:
 
     [[nodiscard]] const JsonNode& root() const { return root_; }
 
-    /// An error with the file and line of `node`, and its place, such as "rules[2].match".
-    [[nodiscard]] Diagnostic error_at(const JsonNode& node, std::string_view message) const;
+    /// An error with the file and line of the node at `offset`, and its place, such as "rules[2].match".
+    [[nodiscard]] Diagnostic error_at(std::uint32_t offset, std::string_view message) const;
 
     template <class Reader>
     auto interpret(Reader read) const -> Result<decltype(read(root()))> {
         try {
             return read(root_);
         } catch (const JsonMistake& mistake) {
-            return error_at(*mistake.node, mistake.message);
+            return error_at(mistake.offset, mistake.message);
         }
     }
 

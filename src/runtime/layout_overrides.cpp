@@ -27,7 +27,7 @@ Diagnostic binding_error(std::uint32_t set, const Binding& binding, std::string_
 }
 
 /// Vulkan's rules for binding flags. The bindings are sorted.
-MaybeError check_flags(const SetLayout& set) {
+Result<void> check_flags(const SetLayout& set) {
     const bool updates_after_bind = std::any_of(set.bindings.begin(), set.bindings.end(), [](const Binding& binding) {
         return has_flag(binding, BindingFlag::update_after_bind);
     });
@@ -45,13 +45,13 @@ MaybeError check_flags(const SetLayout& set) {
             return binding_error(set.set, binding, "an input attachment cannot be update_after_bind");
         }
     }
-    return std::nullopt;
+    return {};
 }
 
 Result<Program> checked(Program program) {
     program = rehashed(std::move(program));
     for (const SetLayout& set : program.layout.sets) {
-        if (MaybeError error = check_flags(set)) return *error;
+        if (auto checked = check_flags(set); !checked) return checked.error();
     }
     return program;
 }
@@ -65,8 +65,8 @@ std::vector<const Resource*> resources_on(const Program& program, std::uint32_t 
     return found;
 }
 
-MaybeError apply_override(const BindingOverride& change, const std::vector<const Resource*>& resources,
-                          Binding& binding) {
+Result<void> apply_override(const BindingOverride& change, const std::vector<const Resource*>& resources,
+                            Binding& binding) {
     const std::uint32_t set = resources.front()->set;
     if (change.dynamic) {
         if (binding.type == DescriptorType::uniform_buffer) binding.type = DescriptorType::uniform_buffer_dynamic;
@@ -83,7 +83,7 @@ MaybeError apply_override(const BindingOverride& change, const std::vector<const
     }
     binding.count = change.count.value_or(binding.count);
     for (const BindingFlag flag : change.flags) add_unique(binding.flags, flag);
-    return std::nullopt;
+    return {};
 }
 
 }  // namespace
@@ -106,7 +106,7 @@ Result<Program> with_overrides(Program program, std::span<const BindingOverride>
                 const auto resources = resources_on(program, set.set, binding.binding);
                 const auto is_selected = [&](const Resource* resource) { return selects(change, *resource); };
                 if (std::none_of(resources.begin(), resources.end(), is_selected)) continue;
-                if (MaybeError error = apply_override(change, resources, binding)) return *error;
+                if (auto done = apply_override(change, resources, binding); !done) return done.error();
             }
         }
     }
@@ -115,7 +115,8 @@ Result<Program> with_overrides(Program program, std::span<const BindingOverride>
 
 MaybeError SharedSets::add(const Program& program, std::span<const std::uint32_t> sets, const std::string& label) {
     for (const PushConstantRange& range : program.layout.push_constant_ranges) {
-        widen(push_constants_ ? *push_constants_ : push_constants_.emplace(range), range);
+        if (!push_constants_) push_constants_ = range;
+        widen(*push_constants_, range);
     }
     for (const std::uint32_t set : sets) {
         if (set >= program.layout.sets.size()) continue;

@@ -135,8 +135,8 @@ std::vector<LinkInput> in_pipeline_order(std::span<const LinkInput> stages) {
 std::vector<Diagnostic> check(std::span<const LinkInput> sorted, LinkOptions options) {
     std::vector<Diagnostic> found;
     for (const LinkInput& input : sorted) {
-        if (std::string problem = json_name_problem(input.file); !problem.empty())
-            found.push_back({input.label, 0, std::move(problem)});
+        if (const auto checked = check_json_name(input.file); !checked)
+            found.push_back({input.label, 0, checked.error().message});
     }
     check_stage_set(sorted, found);
     if (!found.empty()) return found;

@@ -1,15 +1,16 @@
 #include "runtime/text.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
-// std::filesystem::path is the standard library's one converter between UTF-8 and UTF-16 that is not deprecated.
+#include <utf8.h>
+
+#include "runtime/diagnostics.hpp"
 
 namespace shaderc_cook {
 namespace {
 
 Result<std::string> from_utf16(std::string_view bytes, bool big_endian) {
-    const Diagnostic damaged{.message = "the file has a UTF-16 byte order mark but is not valid UTF-16"};
+    const Diagnostic damaged = fault("the file has a UTF-16 byte order mark but is not valid UTF-16");
     if (bytes.size() % 2 != 0) return damaged;
     std::u16string units(bytes.size() / 2, u'\0');
     for (std::size_t i = 0; i < units.size(); ++i) {
@@ -18,9 +19,8 @@ Result<std::string> from_utf16(std::string_view bytes, bool big_endian) {
         units[i] = static_cast<char16_t>(big_endian ? first << 8 | second : second << 8 | first);
     }
     try {
-        const std::u8string text = std::filesystem::path(units).u8string();
-        return std::string(text.begin(), text.end());
-    } catch (const std::system_error&) {
+        return utf8::utf16to8(units);
+    } catch (const utf8::exception&) {
         return damaged;
     }
 }
@@ -57,17 +57,11 @@ Result<std::string> decode_text(std::string_view bytes) {
     return text;
 }
 
-bool is_utf8(std::string_view text) {
-    if (std::all_of(text.begin(), text.end(), [](char c) { return static_cast<unsigned char>(c) < 0x80; })) return true;
-    try {
-        return !std::filesystem::path(std::u8string(text.begin(), text.end())).u16string().empty();
-    } catch (const std::system_error&) {
-        return false;
-    }
-}
+bool is_utf8(std::string_view text) { return utf8::is_valid(text.begin(), text.end()); }
 
-std::string json_name_problem(std::string_view name) {
-    return is_utf8(name) ? "" : '"' + std::string(name) + "\" is not UTF-8, so JSON cannot hold it; rename it";
+Result<void> check_json_name(std::string_view name) {
+    if (is_utf8(name)) return {};
+    return fault('"', name, "\" is not UTF-8, so JSON cannot hold it; rename it");
 }
 
 std::uint32_t line_at(std::string_view text, std::size_t offset) {

@@ -15,8 +15,8 @@ Result<std::string> decode_text(std::string_view bytes);
 
 bool is_utf8(std::string_view text);
 
-/// Why a name cannot be stored in a JSON file, which holds only UTF-8; empty if it can.
-std::string json_name_problem(std::string_view name);
+/// A JSON file holds only UTF-8.
+Result<void> check_json_name(std::string_view name);
 
 /// The line, counted from 1, that holds `offset`.
 std::uint32_t line_at(std::string_view text, std::size_t offset);

@@ -13,7 +13,7 @@ namespace shaderc_cook::vulkan {
 Result<std::vector<VkDescriptorPoolSize>> pool_sizes(std::span<const SetLayout> layouts, std::uint32_t copies) {
     std::map<DescriptorType, std::uint64_t> totals;
     for (const SetLayout& layout : layouts) {
-        if (MaybeError error = check_bindings(layout)) return *error;
+        if (auto checked = check_bindings(layout); !checked) return checked.error();
         for (const Binding& binding : layout.bindings) {
             std::uint64_t& total = totals[binding.type];
             total += std::uint64_t{binding.count} * copies;

@@ -11,10 +11,10 @@
 namespace shaderc_cook::vulkan {
 namespace {
 
-MaybeError check_functions(const LayoutFunctions& functions) {
+Result<void> check_functions(const LayoutFunctions& functions) {
     if (functions.create_descriptor_set_layout != nullptr && functions.destroy_descriptor_set_layout != nullptr &&
         functions.create_pipeline_layout != nullptr && functions.destroy_pipeline_layout != nullptr) {
-        return std::nullopt;
+        return {};
     }
     return Diagnostic{.message = "the layout cache was given a null Vulkan function"};
 }
@@ -87,8 +87,8 @@ LayoutCache::~LayoutCache() {
 Result<VkDescriptorSetLayout, LayoutError> LayoutCache::set_layout(const SetLayout& layout) {
     std::string key = encoded(layout);
     if (const VkDescriptorSetLayout* known = find_entry(mutex_, set_layouts_, key)) return *known;
-    if (MaybeError error = check_functions(functions_)) return LayoutError{.diagnostic = *error};
-    if (MaybeError error = check_bindings(layout)) return LayoutError{.diagnostic = *error};
+    if (auto checked = check_functions(functions_); !checked) return LayoutError{.diagnostic = checked.error()};
+    if (auto checked = check_bindings(layout); !checked) return LayoutError{.diagnostic = checked.error()};
 
     // Vulkan's "identically defined" does not exempt the order of bindings, so the driver always sees the same one.
     SetLayout sorted = layout;
@@ -120,8 +120,9 @@ Result<CachedPipelineLayout, LayoutError> LayoutCache::pipeline_layout(const Pip
     if (const PipelineEntry* known = find_entry(mutex_, pipeline_layouts_, key)) {
         return CachedPipelineLayout{known->handle, known->sets};
     }
-    if (MaybeError error = check_functions(functions_)) return LayoutError{.diagnostic = *error};
-    if (MaybeError error = check_push_ranges(layout.push_constant_ranges)) return LayoutError{.diagnostic = *error};
+    if (auto checked = check_functions(functions_); !checked) return LayoutError{.diagnostic = checked.error()};
+    if (auto checked = check_push_ranges(layout.push_constant_ranges); !checked)
+        return LayoutError{.diagnostic = checked.error()};
 
     PipelineLayout sorted = layout;
     std::uint32_t position = 0;

@@ -7,7 +7,7 @@
 
 namespace shaderc_cook::vulkan {
 
-MaybeError check_bindings(const SetLayout& layout) {
+Result<void> check_bindings(const SetLayout& layout) {
     std::set<std::uint32_t> numbers;
     for (const Binding& binding : layout.bindings) {
         const auto error = [&](std::string_view problem) {
@@ -21,10 +21,10 @@ MaybeError check_bindings(const SetLayout& layout) {
         }
         if (!numbers.insert(binding.binding).second) return error("is listed twice");
     }
-    return std::nullopt;
+    return {};
 }
 
-MaybeError check_push_ranges(std::span<const PushConstantRange> ranges) {
+Result<void> check_push_ranges(std::span<const PushConstantRange> ranges) {
     VkShaderStageFlags seen = 0;
     for (const PushConstantRange& range : ranges) {
         const auto error = [&](std::string_view problem) {
@@ -37,7 +37,7 @@ MaybeError check_push_ranges(std::span<const PushConstantRange> ranges) {
         if ((seen & stages) != 0) return error("has a stage that is in another range");
         seen |= stages;
     }
-    return std::nullopt;
+    return {};
 }
 
 }  // namespace shaderc_cook::vulkan

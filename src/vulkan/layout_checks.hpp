@@ -9,9 +9,9 @@
 namespace shaderc_cook::vulkan {
 
 /// Every binding has a count, and a number of its own.
-MaybeError check_bindings(const SetLayout& layout);
+Result<void> check_bindings(const SetLayout& layout);
 
 /// Every range has a stage and covers whole words, and no stage is in two.
-MaybeError check_push_ranges(std::span<const PushConstantRange> ranges);
+Result<void> check_push_ranges(std::span<const PushConstantRange> ranges);
 
 }  // namespace shaderc_cook::vulkan

@@ -21,7 +21,7 @@ Diagnostic input_error(const Variable& input, std::string_view problem) {
     return {.message = concat("vertex input '", input.name, "' (", input.type, ") ", problem)};
 }
 
-MaybeError add_columns(const Variable& input, std::vector<Column>& columns) {
+Result<void> add_columns(const Variable& input, std::vector<Column>& columns) {
     const auto type = parse_value_type(input.type);
     if (!type || type->kind == ScalarKind::boolean) return input_error(input, "has no vertex format");
     if (input.array_count == 0) return input_error(input, "is an array with no length");
@@ -38,7 +38,7 @@ MaybeError add_columns(const Variable& input, std::vector<Column>& columns) {
     for (std::uint32_t location = input.location; location < end; location += step) {
         columns.push_back({location, type->vector_of(input.component / width + type->rows), &input});
     }
-    return std::nullopt;
+    return {};
 }
 
 /// Joins the columns that one attribute feeds. They are sorted by location.
@@ -66,7 +66,7 @@ Result<std::vector<Column>> merge_columns(const std::vector<Column>& columns) {
 Result<VertexLayout> vertex_layout(std::span<const Variable> inputs, std::uint32_t binding) {
     std::vector<Column> columns;
     for (const Variable& input : inputs) {
-        if (MaybeError error = add_columns(input, columns)) return *error;
+        if (auto added = add_columns(input, columns); !added) return added.error();
     }
     std::stable_sort(columns.begin(), columns.end(),
                      [](const Column& a, const Column& b) { return a.location < b.location; });

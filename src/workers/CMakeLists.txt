@@ -1,3 +1,3 @@
 shaderc_cook_layer(workers
-  foreign_reflector.cpp pool.cpp)
+  disk_sources.cpp pool.cpp scheduler.cpp service.cpp)
 target_link_libraries(shaderc_cook_workers PUBLIC shaderc_cook_cache)

@@ -2,82 +2,55 @@
 
 #include <sstream>
 
-#include "cache/binary.hpp"
+#include "cache/packing.hpp"
 #include "platform/machine.hpp"
-#include "runtime/strings.hpp"
+#include "runtime/diagnostics.hpp"
 
 namespace shaderc_cook {
 namespace {
 
-using namespace std::chrono_literals;
+/// How often the limits are checked. A compiler that runs away takes about 10 MiB in this time.
+constexpr std::chrono::milliseconds tick{10};
 
-/// What runs inside a worker process.
-class StageService {
-public:
-    std::string operator()(std::string_view bytes, const WorkerProcess::Notify& notify) {
-        const WorkerRequest request = decode<WorkerRequest>(bytes).value();
-        WorkerReply reply;
-        if (request.warm_up) {
-            warm_up_compiler(*request.warm_up);
-            return encoded(reply);
-        }
-        if (std::exchange(batch_, request.batch) != request.batch) {
-            sources_.clear();
-            cache_.emplace(request.cache_dir, request.may_write_cache);
-        }
-        const OptimizerMemo memo{
-            [&](const Digest& key) { return request.may_read_cache ? cache_->find_module(key) : std::nullopt; },
-            [&](const Digest& key, std::string_view module) {
-                reply.cache_writes.add(cache_->store_module(key, module));
-            }};
-        sources_.announce = [&](const std::string& path) {
-            if (path != request.stage.source) notify(path);
-        };
-        const Digest source = sources_.load(request.stage.source)->state.digest;
-        reply.stage = compile_stage(request.stage, sources_, memo);
-        if (!reply.stage.module.empty()) reply.cache_writes.add(cache_->store(request.stage, source, reply.stage));
-        return encoded(reply);
-    }
+/// A gap this long between two ticks means that the tool was suspended, which must not count against a stage.
+constexpr std::chrono::milliseconds longest_tick{500};
 
-private:
-    std::uint64_t batch_ = 0;
-    SourceCache sources_;
-    std::optional<Cache> cache_;
-};
+/// A worker that has held more is replaced, so that what one stage left behind does not count against the next.
+std::uint64_t most_memory_to_carry_over(std::uint64_t limit) {
+    return std::min(limit / 4 * 3, std::uint64_t{512} << 20);
+}
 
 }  // namespace
 
 unsigned affordable_workers(unsigned wanted) {
-    // Each has its socket, perhaps that of the worker it replaced, and a thread here with a folder and a file open.
+    // Each has its pipe, perhaps that of the worker it replaced, and a thread here with a folder and a file open.
     constexpr unsigned for_each = 4;
-    constexpr unsigned for_the_rest = 4;
-    const unsigned spare = spare_descriptors(for_each * wanted + for_the_rest);
-    return std::max(spare, for_each + for_the_rest) / for_each - for_the_rest / for_each;
+    constexpr unsigned for_the_event_loop = 12;
+    const unsigned spare = spare_descriptors(for_each * wanted + for_the_event_loop);
+    return (std::max(spare, for_each + for_the_event_loop) - for_the_event_loop) / for_each;
 }
 
-MaybeError WorkerPool::send(Worker& worker, Assignment assignment, const WorkerRequest& request) {
+Result<void> WorkerPool::send(Worker& worker, Assignment assignment, Order order) {
     if (!worker.process) {
-        worker.had_company = !dying_.empty() || std::any_of(workers_.begin(), workers_.end(), [](const Worker& other) {
-            return other.process.has_value();
-        });
-        auto process = WorkerProcess::start(StageService{});
+        const auto is_alive = [](const Worker& other) { return other.process.has_value(); };
+        worker.had_company = !dying_.empty() || std::any_of(workers_.begin(), workers_.end(), is_alive);
+        auto process = WorkerProcess::start(worker_arguments());
         if (!process) return process.error();
         worker.process = std::move(*process);
     }
-    worker.process->send(encoded(request));
-    worker.versions.insert(assignment.version);
+    worker.process->send(pack(WorkerRequest{batches_, std::move(order)}));
+    worker.state.versions.insert(assignment.version);
     worker.assignments.push_back(std::move(assignment));
-    return std::nullopt;
+    return {};
 }
 
 /// One batch on its way through the pool.
 class WorkerPool::Run {
 public:
-    Run(WorkerPool& pool, Batch batch) : pool_(pool), batch_(std::move(batch)), unfinished_(batch_.tasks.size()) {
-        std::stable_sort(batch_.tasks.begin(), batch_.tasks.end(),
-                         [](const Task& a, const Task& b) { return a.cost > b.cost; });
-        for (Task& task : batch_.tasks) queues_[task.version].push_back(std::move(task));
+    Run(WorkerPool& pool, Batch batch)
+        : pool_(pool), batch_(std::move(batch)), unfinished_(batch_.tasks.size()), scheduler_(std::move(batch_.tasks)) {
         ++pool_.batches_;
+        for (const Worker& worker : pool_.workers_) states_.push_back(&worker.state);
     }
 
     void finish() {
@@ -89,51 +62,25 @@ public:
     }
 
 private:
-    using Queue = std::deque<Task>;
-
     /// What earlier stages left in a worker counts towards its memory, and might even be what made it crash.
     enum class Blame : std::uint8_t { always, if_fresh };
 
-    /// Gives a worker stages that it is warm for. While they are quick it gets one more, so that it never waits for us.
     void feed(Worker& worker) {
-        while (worker.assignments.size() < (worker.is_quick ? 2U : 1U)) {
-            Queue* best = nullptr;
-            for (auto& [version, queue] : queues_) {
-                if (queue.empty() || !worker.versions.contains(version)) continue;
-                if (best == nullptr || queue.front().cost > best->front().cost) best = &queue;
-            }
-            if (best == nullptr) return;
-            const WorkerRequest request = request_for(best->front());
-            // A request that overfills the socket would block us while the worker blocks on its reply.
-            const bool may_wait_in_line = best->size() > pool_.workers_.size() && encoded(request).size() < 32768;
-            if (!worker.assignments.empty() && !may_wait_in_line) return;
-            pool_.send(worker, {best->front().version, best->front()}, request);
-            best->pop_front();
-        }
+        while (const auto task = scheduler_.next_for(worker.state, worker.assignments.size(), pool_.workers_.size()))
+            assign(worker, *task);
     }
 
-    /// Has an idle worker warm up for the version that most needs another. It takes no stage until it is ready, so a
-    /// guess that turns out wrong delays nothing.
+    void assign(Worker& worker, const Task& task) {
+        if (!pool_.send(worker, {task.version, task}, batch_.order_for(task.id))) scheduler_.put_back(task);
+    }
+
+    /// Has an idle worker warm up. It takes no stage until it is ready, so a guess that turns out wrong delays nothing.
     void enlist(Worker& worker) {
         if (!worker.assignments.empty() || worker.is_given_up) return;
-        const std::string* neediest = nullptr;
-        std::pair<bool, std::size_t> greatest_need;
-        for (const auto& entry : queues_) {
-            const Queue& queue = entry.second;
-            const auto serving = static_cast<std::size_t>(
-                std::count_if(pool_.workers_.begin(), pool_.workers_.end(),
-                              [&](const Worker& w) { return w.versions.contains(entry.first); }));
-            if (queue.empty() || worker.versions.contains(entry.first)) continue;
-            const bool are_stages_slow = queue.front().is_optimized || Clock::now() - started_ > 150ms;
-            const std::size_t worth_a_worker = are_stages_slow ? 1 : 8;
-            if (serving * worth_a_worker >= queue.size() + (has_warm_worker_ ? 1 : 0)) continue;
-            const std::pair need{serving == 0, queue.size() / (serving + 1)};
-            if (neediest == nullptr || need > greatest_need)
-                std::tie(neediest, greatest_need) = std::pair(&entry.first, need);
-        }
-        if (neediest == nullptr || copy_warm_worker(worker, *neediest)) return;
-        const MaybeError error = pool_.send(worker, {*neediest, {}}, {.warm_up = *neediest});
-        if (error && !make_do_without(worker)) fail_next_of(*neediest, error->message);
+        const auto version = scheduler_.version_to_warm(worker.state, states_, is_any_warm_, Clock::now() - started_);
+        if (!version || copy_warm_worker(worker, *version)) return;
+        const auto sent = pool_.send(worker, {*version, {}}, WarmUpOrder{*version});
+        if (!sent && !make_do_without(worker)) fail_next_of(*version, sent.error());
     }
 
     /// After a worker could not be started. False if it had the machine to itself, so that there is no more to try.
@@ -147,16 +94,18 @@ private:
         return true;
     }
 
-    /// Forking a warm worker is far quicker than warming up, if it is not in a long stage. The copy
-    /// replaces `idle`, unless what that is warm for will be wanted in a later batch.
+    /// Copying a warm worker is far quicker than warming up, if it is not in a long stage. The copy replaces `idle`,
+    /// unless what that is warm for will be wanted in a later batch.
     bool copy_warm_worker(Worker& idle, const std::string& version) {
-        if ((pool_.is_kept_warm_ && idle.process) || has_copy_failed_) return false;
+        if ((pool_.is_kept_warm_ && idle.process) || has_copy_failed_ || std::getenv("NOCOPY")) return false;
         for (const Worker& original : pool_.workers_) {
-            if (!original.is_quick || original.busy_for > 10ms || !original.versions.contains(version)) continue;
+            if (!original.state.is_quick || original.busy_for > quick_stage_time ||
+                !original.state.versions.contains(version))
+                continue;
             auto process = original.process->copy();
             if (!process) return false;
             if (idle.process) pool_.dying_.emplace_back(std::move(*idle.process)).kill();
-            idle = {std::move(*process), original.versions, {{version, {}, true}}};
+            idle = {std::move(process), {original.state.versions}, {{version, {}, true}}};
             idle.is_fresh = false;
             return true;
         }
@@ -164,124 +113,116 @@ private:
     }
 
     void collect() {
-        std::vector<Worker*> busy;
-        std::vector<const WorkerProcess*> processes;
+        // Closing a worker runs the event loop too, so messages may be waiting already.
+        if (receive_all()) return;
+        WorkerProcess::wait_for_news(tick);
+        receive_all();
+    }
+
+    /// True if any worker had news.
+    bool receive_all() {
+        const Clock::time_point now = Clock::now();
+        const Clock::duration passed = std::min<Clock::duration>(now - std::exchange(last_tick_, now), longest_tick);
+        bool has_news = false;
         for (Worker& worker : pool_.workers_) {
             if (worker.assignments.empty()) continue;
-            busy.push_back(&worker);
-            processes.push_back(&*worker.process);
+            worker.busy_for += passed;
+            if (const auto message = worker.process->receive()) {
+                take(worker, *message);
+                has_news = true;
+            } else {
+                has_news |= !keeps_to_limits(worker);
+            }
         }
-        if (busy.empty()) return;
-        const std::vector<bool> ready = WorkerProcess::wait_for_any(processes, 10ms);
-        // Capped, so that time spent suspended does not count against a stage.
-        const Clock::time_point now = Clock::now();
-        const Clock::duration passed = std::min<Clock::duration>(now - std::exchange(last_tick_, now), 500ms);
-        for (std::size_t i = 0; i < busy.size(); ++i) {
-            busy[i]->busy_for += passed;
-            ready[i] ? receive(*busy[i]) : enforce_limits(*busy[i]);
-        }
+        return has_news;
     }
 
-    void receive(Worker& worker) {
-        const auto reply = worker.process->receive();
-        if (!reply) return fail(worker, "the compiler " + worker.process->cause_of_death(), Blame::if_fresh);
-        if (reply->is_note) return batch_.note_header(reply->bytes);
-        if (reply->peak_memory > memory_limit()) return fail_for_memory(worker);
+    void take(Worker& worker, const Result<WorkerProcess::Message>& message) {
+        if (!message) return fail(worker, message.error(), Blame::if_fresh);
+        if (message->is_note) return batch_.take_note(message->bytes);
+        if (message->peak_memory > memory_limit()) return fail_for_memory(worker);
         const Assignment done = std::move(worker.assignments.front());
         worker.assignments.pop_front();
-        worker.is_quick = std::exchange(worker.busy_for, {}) < 10ms && done.task;
+        worker.state.is_quick = std::exchange(worker.busy_for, {}) < quick_stage_time && done.task;
         worker.is_fresh = worker.is_fresh && !done.task;
-        has_warm_worker_ = true;
-        // What one stage left behind must not count against the next.
-        if (done.task && reply->peak_memory > std::min(memory_limit() / 4 * 3, std::uint64_t{512} << 20))
-            retire(worker);
+        is_any_warm_ = true;
+        if (done.task && message->peak_memory > most_memory_to_carry_over(memory_limit())) retire(worker);
         feed(worker);
-        if (done.task) report(*done.task, decode<WorkerReply>(reply->bytes).value());
+        if (done.task) report(*done.task, message->bytes);
     }
 
-    void enforce_limits(Worker& worker) {
+    /// Ends a worker that does not.
+    bool keeps_to_limits(Worker& worker) {
         if (worker.busy_for > pool_.limits_.time) {
-            std::ostringstream message;
-            message << "the compiler did not finish within the time limit of " << pool_.limits_.time.count()
-                    << " s (--time-limit)";
-            fail(worker, message.str(), Blame::always);
-        } else if (worker.busy_for > 20ms && worker.process->memory_in_use() > memory_limit()) {
-            fail_for_memory(worker);
+            std::ostringstream seconds;
+            seconds << pool_.limits_.time.count();
+            fail(worker, fault("did not finish within the time limit of ", seconds.str(), " s (--time-limit)"),
+                 Blame::always);
+            return false;
         }
+        if (worker.busy_for < 2 * tick || worker.process->memory_in_use() <= memory_limit()) return true;
+        fail_for_memory(worker);
+        return false;
     }
 
     [[nodiscard]] std::uint64_t memory_limit() const { return pool_.limits_.memory_mib << 20; }
 
     void fail_for_memory(Worker& worker) {
-        fail(worker,
-             concat("the compiler went past the memory limit of ", pool_.limits_.memory_mib, " MiB (--memory-limit)"),
+        fail(worker, fault("went past the memory limit of ", pool_.limits_.memory_mib, " MiB (--memory-limit)"),
              Blame::if_fresh);
     }
 
     /// Blames what the worker was on. For a warm-up that is a stage in line, so that every failure is progress.
-    void fail(Worker& worker, const std::string& message, Blame blame) {
-        Assignment failed = std::move(worker.assignments.front());
+    void fail(Worker& worker, const Diagnostic& error, Blame blame) {
+        const Assignment failed = std::move(worker.assignments.front());
         worker.assignments.pop_front();
-        const bool is_excused = blame == Blame::if_fresh && (!worker.is_fresh || worker.versions.size() > 1);
+        const bool is_excused = blame == Blame::if_fresh && (!worker.is_fresh || worker.state.versions.size() > 1);
         const bool had_company = worker.had_company;
         retire(worker);
         if (failed.is_copying) {  // No stage is at fault, and warming up is still possible.
             has_copy_failed_ = true;
         } else if (failed.task && is_excused) {
-            retry_in_fresh_worker(worker, *failed.task);
+            assign(worker, *failed.task);
         } else if (failed.task) {
-            report(*failed.task, Diagnostic{.message = message});
+            report(*failed.task, error);
         } else if (!is_excused) {
             worker.had_company = had_company;
-            if (!make_do_without(worker)) fail_next_of(failed.version, message);
+            if (!make_do_without(worker)) fail_next_of(failed.version, error);
         }
     }
 
-    void retry_in_fresh_worker(Worker& worker, const Task& task) {
-        if (pool_.send(worker, {task.version, task}, request_for(task))) queues_[task.version].push_front(task);
-    }
-
-    [[nodiscard]] WorkerRequest request_for(const Task& task) const {
-        WorkerRequest request = batch_.request_for(task.id);
-        request.batch = pool_.batches_;
-        return request;
-    }
-
-    void fail_next_of(const std::string& version, const std::string& message) {
-        Queue& queue = queues_[version];
-        if (queue.empty()) return;
-        report(queue.front(), Diagnostic{.message = message});
-        queue.pop_front();
+    void fail_next_of(const std::string& version, const Diagnostic& error) {
+        if (const auto task = scheduler_.take(version)) report(*task, error);
     }
 
     void retire(Worker& worker) {
         for (Assignment& waiting : worker.assignments) {
-            if (waiting.task) queues_[waiting.version].push_front(std::move(*waiting.task));
+            if (waiting.task) scheduler_.put_back(std::move(*waiting.task));
         }
         worker = Worker{};
     }
 
-    void report(const Task& task, Result<WorkerReply> reply) {
+    void report(const Task& task, const Result<std::string>& reply) {
         --unfinished_;
-        batch_.finish(task.id, std::move(reply));
+        batch_.finish(task.id, reply);
     }
 
     WorkerPool& pool_;
     Batch batch_;
-    std::map<std::string, Queue> queues_;
     std::size_t unfinished_;
-    bool has_warm_worker_ = false;
+    Scheduler scheduler_;
+    std::vector<const WorkerState*> states_;
+    bool is_any_warm_ = false;
     bool has_copy_failed_ = false;
     const Clock::time_point started_ = Clock::now();
     Clock::time_point last_tick_ = started_;
 };
 
 void WorkerPool::run(Batch batch) {
+    if (batches_ != 0 || is_kept_warm_) WorkerProcess::wait_for_news({});
     for (Worker& worker : workers_) {  // One that died while idle is no stage's fault.
         worker.is_given_up = false;
-        if (!worker.process || !worker.assignments.empty()) continue;
-        if (WorkerProcess::wait_for_any(std::array<const WorkerProcess*, 1>{&*worker.process}, 0ms)[0])
-            worker = Worker{};
+        if (worker.process && worker.assignments.empty() && worker.process->receive()) worker = Worker{};
     }
     Run(*this, std::move(batch)).finish();
 }
@@ -290,9 +231,9 @@ void WorkerPool::warm_up(const std::set<std::string>& versions) {
     is_kept_warm_ = true;
     dying_.clear();
     for (const std::string& version : versions) {
-        const auto is_warm = [&](const Worker& worker) { return worker.versions.contains(version); };
+        const auto is_warm = [&](const Worker& worker) { return worker.state.versions.contains(version); };
         if (std::none_of(workers_.begin(), workers_.end(), is_warm))
-            send(workers_.front(), {version, {}}, {.warm_up = version});
+            std::ignore = send(workers_.front(), {version, {}}, WarmUpOrder{version});  // The next cook tries again.
     }
 }
 

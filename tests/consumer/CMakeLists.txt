@@ -9,13 +9,18 @@ if(SHADERC_COOK_GIT_URL)
 elseif(SHADERC_COOK_CHECKOUT)
   add_subdirectory(${SHADERC_COOK_CHECKOUT} shaderc-cook)
 else()
-  find_package(shaderc-cook REQUIRED COMPONENTS runtime vulkan cli)
+  find_package(shaderc-cook REQUIRED COMPONENTS runtime vulkan compiler cli)
 endif()
 
 shaderc_cook(shaders SOURCES shaders OUTPUT_DIR ${CMAKE_BINARY_DIR}/spv HEADER shaders.hpp)
 
 add_executable(example main.cpp)
 target_link_libraries(example PRIVATE shaders shaderc_cook::runtime)
+
+if(TARGET shaderc_cook::compiler)
+  add_executable(editor editor.cpp)
+  target_link_libraries(editor PRIVATE shaderc_cook::compiler)
+endif()
 
 enable_testing()
 add_test(NAME example COMMAND example ${CMAKE_BINARY_DIR}/spv)

@@ -1,3 +1,7 @@
+#include <sstream>
+
+#include <sys/syscall.h>
+
 #include "support/expect.hpp"
 
 namespace shaderc_cook::test {
@@ -93,17 +97,17 @@ TEST_F(Watch, IgnoresALogAndWaitsForAMissingSource) {
     summary_with("p.program.json");
 }
 
-TEST_F(Watch, SleepsWhileNothingHappens) {
+// A poller would sit in a call that has a time-out, however long.
+TEST_F(Watch, SleepsWithNoTimeOutWhileNothingHappens) {
     summary_with(cooked);
-    const auto wake_ups = [&] {
-        const std::string status = read_whole(concat("/proc/", watcher->id(), "/status"));
-        return status.substr(status.find("voluntary_ctxt_switches"));
-    };
     EXPECT_TRUE(eventually([&] {
-        const std::string before = wake_ups();
-        std::this_thread::sleep_for(std::chrono::milliseconds(300));
-        return wake_ups() == before;
+        std::istringstream call(read_whole(concat("/proc/", watcher->id(), "/syscall")));
+        long number = 0;
+        std::array<std::uint64_t, 3> arguments{};
+        call >> number >> std::hex >> arguments[0] >> arguments[1] >> arguments[2];
+        return call && number == SYS_ppoll && arguments[2] == 0;
     }));
+    EXPECT_THAT(read_whole(concat("/proc/", watcher->id(), "/status")), HasSubstr("Threads:\t1\n"));
 }
 
 TEST_F(Watch, SeesTheFixToAHeaderThatGotTheCompilerKilled) {

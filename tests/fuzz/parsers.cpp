@@ -1,8 +1,9 @@
 #include "parsers.hpp"
 
-#include "cache/binary.hpp"
+#include "cache/packing.hpp"
 #include "compiler/glsl/info_log.hpp"
 #include "compiler/glsl/shield.hpp"
+#include "compiler/source.hpp"
 #include "outputs/record.hpp"
 #include "plan/manifest.hpp"
 #include "plan/naming.hpp"
@@ -12,7 +13,7 @@
 #include "shaderc_cook/diff.hpp"
 #include "shaderc_cook/lookup.hpp"
 #include "shaderc_cook/sidecar.hpp"
-#include "workers/pool.hpp"
+#include "workers/protocol.hpp"
 
 namespace shaderc_cook::test {
 namespace {
@@ -36,7 +37,8 @@ void exercise_sidecar(std::string_view bytes) {
     }
     Reflection vertex = stage;
     vertex.stage = Stage::vertex;
-    require(diff(stage, vertex).changes.size() <= 1, "diff finds only what differs");
+    require(diff(stage, vertex).changes.size() == (stage.stage == Stage::vertex ? 0 : 1),
+            "diff finds exactly what differs");
     const auto program = link(std::array{LinkInput{&vertex, "a"}, LinkInput{&stage, "b"}});
     if (program) require(static_cast<bool>(parse_program(to_json(*program))), "a program survives JSON");
 }
@@ -46,12 +48,17 @@ void exercise_manifest(std::string_view bytes) {
     if (!manifest) return;
     Family family;
     for (const Rule& rule : manifest->rules) {
-        if (rule.match && !rule.match->value.matches("forward/lit.frag")) continue;
+        if (rule.match && !rule.match->glob.matches("forward/lit.frag")) continue;
         family.apply(rule.settings);
         const auto name = module_name("lit.frag", family, 0);
         require(!name || (name->ends_with(".spv") && name->find("/../") == std::string::npos),
                 "a module stays in the output folder");
     }
+}
+
+template <class T>
+void exercise_packed(std::string_view bytes) {
+    if (const auto value = unpack<T>(bytes)) require(pack(*value) == bytes, "what unpacks packs to the same bytes");
 }
 
 void exercise_text(std::string_view bytes) {
@@ -73,8 +80,9 @@ void exercise_parsers(std::string_view bytes) {
     exercise_sidecar(bytes);
     exercise_manifest(bytes);
     exercise_text(bytes);
-    decode<Record>(bytes);
-    decode<WorkerReply>(bytes);
+    exercise_packed<Record>(bytes);
+    exercise_packed<CompileReply>(bytes);
+    exercise_packed<Sidecar>(bytes);
     try {
         Words module = words_of(bytes);
         unshield(module);

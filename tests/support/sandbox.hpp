@@ -59,6 +59,9 @@ public:
     [[nodiscard]] const std::filesystem::path& root() const { return root_; }
     [[nodiscard]] std::filesystem::path operator/(std::string_view name) const { return root_ / name; }
 
+    /// As the tool spells paths.
+    [[nodiscard]] std::string path_of(std::string_view name) const { return (root_ / name).generic_string(); }
+
     /// Creates parent folders.
     void write(std::string_view name, std::string_view bytes) const;
     [[nodiscard]] std::string read(std::string_view name) const { return read_whole(root_ / name); }

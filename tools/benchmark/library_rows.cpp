@@ -1,8 +1,10 @@
 #include <spirv_cross.hpp>
 
 #include "compiler/instructions.hpp"
+#include "libshaderc.hpp"
 #include "platform/files.hpp"
 #include "rows.hpp"
+#include "runtime/path_strings.hpp"
 #include "runtime/strings.hpp"
 #include "shaderc_cook/sidecar.hpp"
 
@@ -41,6 +43,40 @@ Rows library_rows(const TreeBuilds& builds, unsigned rounds) {
     Rows rows = race("load and verify one sidecar, from memory",
                      {{"shaderc_cook::runtime", {}, load, {}}, {"SPIRV-Cross", {}, reflect, {}}}, 10 * rounds);
     for (Measurement& row : rows) row.median_ms /= static_cast<double>(stages.size());
+    return rows;
+}
+
+Rows compiler_rows(const TreeBuilds& builds, unsigned rounds) {
+    const std::string root = builds.sources();
+    const Tree tree = read_tree(root);
+    const ReadHeader read_header = [&](const std::string& path) {
+        const auto found = tree.find(path);
+        return found == tree.end() ? std::nullopt : std::optional(found->second);
+    };
+    CompileOptions options;
+    for (const std::string& argument : builds.arguments()) {
+        const std::size_t equals = std::min(argument.find('='), argument.size());
+        if (argument.starts_with("-I")) options.include_dirs.push_back(relative_path(argument.substr(2), root));
+        if (argument.starts_with("-D"))
+            options.define(argument.substr(2, equals - 2), argument.substr(std::min(equals + 1, argument.size())));
+    }
+    const auto ours = [&](bool validates) {
+        options.validate = validates;
+        for (const std::string& stage : builds.stages()) {
+            if (!compile(stage, tree.at(stage), options, read_header).sidecar)
+                throw std::runtime_error(stage + " does not compile");
+        }
+    };
+    const auto peer = [&] {
+        for (const std::string& stage : builds.stages())
+            reflect_with_spirv_cross(compile_with_libshaderc(stage, tree.at(stage), options, read_header));
+    };
+    Rows rows = race("compile and reflect one stage, from memory",
+                     {{"shaderc_cook::compiler", {}, [&] { ours(true); }, {}},
+                      {"the same, not validating", {}, [&] { ours(false); }, {}},
+                      {"libshaderc and SPIRV-Cross", {}, peer, {}}},
+                     rounds);
+    for (Measurement& row : rows) row.median_ms /= static_cast<double>(builds.stages().size());
     return rows;
 }
 

@@ -32,11 +32,13 @@ public:
         const Workload& workload = result_.workload;
         const bool is_generated = options_.folder.empty();
         const Tree plain = is_generated ? small_stages(workload.seed, options_.stages) : read_tree(options_.folder);
-        if (wants("clean") || wants("no-change") || wants("edit") || wants("commands") || wants("library")) {
+        if (wants("clean") || wants("no-change") || wants("edit") || wants("commands") || wants("library") ||
+            wants("compiler")) {
             const TreeBuilds builds = builds_of("plain", plain, {});
             if (wants("clean")) add(clean_rows(builds, options_.rounds, wants("ninja")));
             if (wants("no-change")) add(no_change_rows(builds, options_.rounds));
             if (wants("library")) add(library_rows(builds, options_.rounds));
+            if (wants("compiler")) add(compiler_rows(builds, options_.rounds));
             if (wants("commands")) add(command_rows(builds, options_.rounds));
             if (wants("edit")) add(edit_rows(builds, options_.rounds, options_.watch_edits));
         }
@@ -86,8 +88,8 @@ private:
 };
 
 int run_benchmark(int argc, char** argv) {
-    const std::vector<std::string> all_rows{"clean", "ninja",     "no-change", "library",     "commands",
-                                            "edit",  "optimized", "large",     "permutations"};
+    const std::vector<std::string> all_rows{"clean",    "ninja", "no-change", "library", "compiler",
+                                            "commands", "edit",  "optimized", "large",   "permutations"};
     BenchmarkOptions options;
     BenchmarkResult result{
         .name = "benchmark", .workload = {.jobs = usable_cores(), .rows = all_rows}, .toolchain = toolchain_versions()};

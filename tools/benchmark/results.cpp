@@ -47,8 +47,9 @@ std::string table_of(const std::vector<Measurement>& measurements) {
 
 void save(BenchmarkResult result, const std::string& path) {
     result.workload_hash = stable_hash(result.workload);
-    if (const MaybeError error = update_file(absolute_path(path, current_folder()), document_json(std::move(result)))) {
-        throw std::runtime_error(to_string(*error));
+    if (const auto saved = update_file(absolute_path(path, current_folder()), document_json(std::move(result)));
+        !saved) {
+        throw std::runtime_error(to_string(saved.error()));
     }
 }
 

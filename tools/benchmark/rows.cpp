@@ -50,7 +50,7 @@ public:
     [[nodiscard]] const std::string& module() const { return module_; }
 
     void save() {
-        write_in_place(path_, concat(original_, "\nlayout(constant_id = 900) const int EDIT = ", ++edits_, ";\n"));
+        write_file(path_, concat(original_, "\nlayout(constant_id = 900) const int EDIT = ", ++edits_, ";\n"));
     }
 
     void check() const {

@@ -24,6 +24,9 @@ Rows command_rows(const TreeBuilds& builds, unsigned rounds);
 /// Loading and verifying a sidecar, against reflecting its module with SPIRV-Cross.
 Rows library_rows(const TreeBuilds& builds, unsigned rounds);
 
+/// shaderc_cook::compiler against libshaderc and SPIRV-Cross, on one thread and from memory.
+Rows compiler_rows(const TreeBuilds& builds, unsigned rounds);
+
 Rows permutation_rows(const std::filesystem::path& scratch, const Tree& tree, std::size_t count, unsigned jobs);
 
 }  // namespace shaderc_cook::benchmark

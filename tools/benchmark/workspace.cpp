@@ -39,10 +39,15 @@ Tree read_tree(const fs::path& folder) {
     return tree;
 }
 
+void write_file(const fs::path& path, std::string_view bytes) {
+    if (const auto written = write_in_place(path, bytes); !written)
+        throw std::runtime_error(to_string(written.error()));
+}
+
 void write_tree(const Tree& tree, const fs::path& folder) {
     for (const auto& [name, bytes] : tree) {
         fs::create_directories((folder / name).parent_path());
-        if (const MaybeError error = write_in_place(folder / name, bytes)) throw std::runtime_error(to_string(*error));
+        write_file(folder / name, bytes);
     }
 }
 

@@ -7,6 +7,7 @@
 namespace shaderc_cook::benchmark {
 
 Tree read_tree(const std::filesystem::path& folder);
+void write_file(const std::filesystem::path& path, std::string_view bytes);
 void write_tree(const Tree& tree, const std::filesystem::path& folder);
 
 class TreeBuilds {
@@ -18,6 +19,7 @@ public:
     [[nodiscard]] const std::filesystem::path& scratch() const { return scratch_; }
     [[nodiscard]] std::filesystem::path sources() const { return scratch_ / "src"; }
     [[nodiscard]] const std::vector<std::string>& stages() const { return stages_; }
+    [[nodiscard]] const CommandLine& arguments() const { return arguments_; }
     [[nodiscard]] std::size_t left_out() const { return left_out_; }
 
     /// To run in `sources()`. Outputs go to `scratch()`/ours.

@@ -2,7 +2,7 @@
 include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/shaderc-cook)
-foreach(part runtime vulkan cli)
+foreach(part runtime vulkan compiler cli)
   if(TARGET shaderc_cook_${part})
     install(TARGETS shaderc_cook_${part} EXPORT shaderc_cook_${part})
     install(EXPORT shaderc_cook_${part} FILE ${part}-targets.cmake NAMESPACE shaderc_cook:: DESTINATION ${package_dir})
@@ -26,13 +26,14 @@ configure_package_config_file(tools/cmake/shaderc-cook-config.cmake.in ${PROJECT
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/package/shaderc-cook-config-version.cmake
                                  COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_dir})
-install(FILES tools/cmake/ShadercCook.cmake tools/cmake/VulkanHeaders.cmake DESTINATION ${package_dir})
+install(FILES tools/cmake/CompilerDependencies.cmake tools/cmake/ShadercCook.cmake tools/cmake/VulkanHeaders.cmake
+        DESTINATION ${package_dir})
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ DEB)
   set(CPACK_PACKAGE_CONTACT "The shaderc-cook maintainers")
   set(CPACK_PACKAGE_VENDOR shaderc-cook)
-  set(CPACK_PACKAGE_DESCRIPTION "Includes the runtime and Vulkan libraries, and the shaderc_cook() CMake function.")
+  set(CPACK_PACKAGE_DESCRIPTION "Includes the runtime, Vulkan and compiler libraries, and the shaderc_cook() CMake function.")
   set(CPACK_STRIP_FILES ON)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION devel)

@@ -1,11 +1,6 @@
 # The libraries that only the tool needs.
 
-# Debian's glslang package does not find its own dependencies, so these come first.
-find_package(Threads REQUIRED)
-find_package(SPIRV-Tools REQUIRED)
-find_package(SPIRV-Tools-opt REQUIRED)
-find_package(glslang REQUIRED)
-find_package(spirv_cross_core REQUIRED)
+include(${CMAKE_CURRENT_LIST_DIR}/CompilerDependencies.cmake)
 find_package(CLI11 2.1 REQUIRED)
 if(SHADERC_COOK_FAST_START)
   find_package(mimalloc QUIET)
@@ -13,3 +8,12 @@ endif()
 
 # Most distributions ship xxHash without a CMake package. Its header alone is enough.
 find_path(SHADERC_COOK_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+# Nor does Debian's libuv have one. The static library is preferred, since loading a shared one slows every run.
+find_path(SHADERC_COOK_LIBUV_INCLUDE_DIR uv.h REQUIRED)
+find_library(SHADERC_COOK_LIBUV_LIBRARY NAMES uv_a libuv.a uv libuv REQUIRED)
+if(NOT TARGET uv_a)
+  add_library(uv_a INTERFACE IMPORTED)
+  target_include_directories(uv_a INTERFACE ${SHADERC_COOK_LIBUV_INCLUDE_DIR})
+  target_link_libraries(uv_a INTERFACE ${SHADERC_COOK_LIBUV_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+endif()

@@ -97,11 +97,7 @@ Result<std::optional<Stage>> stage_by_pragma(ProbedFiles& files) {
 }
 
 /// What glslang would report in misleading words, or not at all.
-MaybeError check_before_parsing(const Source& source, const CompileOptions& options) {
-    if (source.kind != FileKind::regular) {
-        return Diagnostic{.message = source.kind == FileKind::missing ? "cannot read: no such file, or a broken link"
-                                                                      : "cannot read: not a regular file"};
-    }
+Result<void> check_before_parsing(const Source& source, const CompileOptions& options) {
     if (source.error) return Diagnostic{{}, source.error->line, source.error->message};
     if (trimmed(source.text).empty()) return Diagnostic{{}, 1, "the file is empty"};
     if (version_of(source.text).empty()) {
@@ -110,7 +106,7 @@ MaybeError check_before_parsing(const Source& source, const CompileOptions& opti
     if (options.target_env == TargetEnv::vulkan_1_4 && glslang::GetVersion().major < 15) {
         return Diagnostic{.message = concat("vulkan1.4 needs a newer glslang than ", glslang_version())};
     }
-    return std::nullopt;
+    return {};
 }
 
 void generate(const glslang::TIntermediate& tree, DebugInfo debug, FrontendResult& result) {
@@ -190,7 +186,7 @@ PointerSteps pointer_steps_of(const Words& module, Stage stage, ProbedFiles& fil
     }
     const FrontendResult probe = compile_as(stage, files, options, text);
     if (probe.module.empty()) throw ModuleError("cannot work out how far the buffer references step");
-    steps.settle_from(PointerSteps(probe.module, function));
+    steps.confirm_by(PointerSteps(probe.module, function));
     return steps;
 }
 
@@ -198,13 +194,15 @@ PointerSteps pointer_steps_of(const Words& module, Stage stage, ProbedFiles& fil
 
 FrontendResult glsl_to_spirv(ProbedFiles& files) {
     const CompileOptions& options = files.request().options;
-    if (MaybeError error = check_before_parsing(*files.stage_file().source, options)) return {{}, {*error}};
+    if (auto checked = check_before_parsing(*files.stage_file().source, options); !checked)
+        return {{}, {checked.error()}};
     auto [stage, result] = compile_as_its_stage(files);
     if (!result.module.empty() && options.reflect) result.steps = pointer_steps_of(result.module, stage, files);
     return std::move(result);
 }
 
 void warm_up_compiler(const std::string& version) {
+    if (version.empty()) return;
     const std::string text = concat("#version ", version, "\nvoid main() {}\n");
     const std::string name = "warm-up";
     const CompileOptions options;

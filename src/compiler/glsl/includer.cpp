@@ -3,7 +3,7 @@
 #include "compiler/glsl/info_log.hpp"
 #include "compiler/glsl/line_directives.hpp"
 #include "compiler/glsl/shield.hpp"
-#include "platform/paths.hpp"
+#include "runtime/path_strings.hpp"
 #include "runtime/strings.hpp"
 #include "runtime/text.hpp"
 
@@ -33,8 +33,8 @@ IncludeResult* nothing_to_include() { return new IncludeResult("skipped", "", 0,
 
 }  // namespace
 
-ProbedFiles::ProbedFiles(const StageRequest& request, SourceCache& sources)
-    : request_(request), sources_(sources), root_names_(portable(request).options.include_dirs) {
+ProbedFiles::ProbedFiles(const StageRequest& request, const SourceReader& reader)
+    : request_(request), reader_(reader), root_names_(portable(request).options.include_dirs) {
     root_names_.insert(root_names_.begin(), "");
     probe(0, std::string(file_name_of(request.source)));
 }
@@ -45,7 +45,7 @@ const ProbedFiles::File& ProbedFiles::probe(std::uint32_t root, std::string path
     if (is_new) {
         file.name = shield_name(join_path(root_names_[root], path));
         file.probe = {root, std::move(path)};
-        file.source = sources_.load(path_of(file.probe, request_));
+        file.source = reader_.read(path_of(file.probe, request_));
         in_order_.push_back(&file);
     }
     return file;
@@ -56,13 +56,6 @@ std::vector<Probe> ProbedFiles::probes() const {
     probes.reserve(in_order_.size());
     for (const File* file : in_order_) probes.push_back(file->probe);
     return probes;
-}
-
-Digest ProbedFiles::contents() const {
-    std::vector<FileState> states;
-    states.reserve(in_order_.size());
-    for (const File* file : in_order_) states.push_back(file->source->state);
-    return digest_of_files(states);
 }
 
 bool ProbedFiles::any_mentions(std::string_view word) const {
@@ -130,7 +123,7 @@ void Includer::releaseInclude(IncludeResult* result) {
 IncludeResult* Includer::try_file(std::uint32_t root, std::string_view folder, const char* name) {
     if (failure_) return nullptr;
     const ProbedFiles::File& file = files_.probe(root, header_path(folder, unshield(name)));
-    if (file.source->kind == FileKind::regular) return enter(file);
+    if (file.source->exists) return enter(file);
     misses_.push_back(&file);
     return nullptr;
 }
@@ -138,7 +131,7 @@ IncludeResult* Includer::try_file(std::uint32_t root, std::string_view folder, c
 IncludeResult* Includer::enter(const ProbedFiles::File& file) {
     misses_.clear();
     note_pragma_once();
-    if (once_files_.contains(file.source->state.id)) return nothing_to_include();
+    if (once_files_.contains(file.source->identity)) return nothing_to_include();
     if (file.source->error) {
         failure_ = file.source->error;
         failure_->file = file.name;
@@ -146,10 +139,10 @@ IncludeResult* Includer::enter(const ProbedFiles::File& file) {
         failure_ = Diagnostic{.message = concat("more than ", max_includes, " #include directives in one stage")};
     } else if (open_files_.size() > max_depth) {
         std::string chain;
-        std::set<FileId> seen;
+        std::set<SourceIdentity> seen;
         for (const ProbedFiles::File* open : open_files_) {
             append(chain, open->probe.path, " -> ");
-            if (!seen.insert(open->source->state.id).second) break;
+            if (!seen.insert(open->source->identity).second) break;
         }
         failure_ = Diagnostic{.message = concat("#include is nested more than ", max_depth, " deep: ", chain,
                                                 "...; a header in this chain may need #pragma once")};
@@ -165,23 +158,16 @@ void Includer::note_pragma_once() {
     const std::string_view news = shader_.getInfoLog() + log_read_;
     log_read_ += news.size();
     if (news.find(pragma_once_warning) != std::string_view::npos)
-        once_files_.insert(open_files_.back()->source->state.id);
+        once_files_.insert(open_files_.back()->source->identity);
 }
 
 std::string Includer::not_found(const std::string& name) const {
-    const std::string start = concat("cannot include \"", name, "\": ");
-    std::vector<std::string> folders;
-    for (const ProbedFiles::File* miss : misses_) {
-        if (miss->source->kind == FileKind::folder) return start + "it is a folder";
-        if (miss->source->kind == FileKind::special) return start + "it is not a regular file";
-        const std::string path = path_of(miss->probe, files_.request());
-        if (const std::string other = files_.sources().in_other_case(path); !other.empty()) {
-            return concat(start, "no such file, but ", other, " differs only in letter case");
-        }
-        folders.push_back(absolute_path(path, "/"));
-    }
-    if (folders.empty()) return start + "<...> searches only the -I folders, and none was given";
-    return concat(start, "no such file; tried ", join(folders, ", "));
+    std::vector<std::string> tried;
+    tried.reserve(misses_.size());
+    for (const ProbedFiles::File* miss : misses_) tried.push_back(path_of(miss->probe, files_.request()));
+    return concat(
+        "cannot include \"", name, "\": ",
+        tried.empty() ? "<...> searches only the -I folders, and none was given" : files_.reader().why_missing(tried));
 }
 
 }  // namespace shaderc_cook

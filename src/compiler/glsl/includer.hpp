@@ -19,15 +19,14 @@ public:
         std::shared_ptr<const Source> source;
     };
 
-    ProbedFiles(const StageRequest& request, SourceCache& sources);
+    ProbedFiles(const StageRequest& request, const SourceReader& reader);
 
     const File& probe(std::uint32_t root, std::string path);
 
     [[nodiscard]] const StageRequest& request() const { return request_; }
-    [[nodiscard]] SourceCache& sources() const { return sources_; }
+    [[nodiscard]] const SourceReader& reader() const { return reader_; }
     [[nodiscard]] const File& stage_file() const { return *in_order_.front(); }
     [[nodiscard]] std::vector<Probe> probes() const;
-    [[nodiscard]] Digest contents() const;
 
     [[nodiscard]] bool any_mentions(std::string_view word) const;
 
@@ -37,7 +36,7 @@ public:
 
 private:
     const StageRequest& request_;
-    SourceCache& sources_;
+    const SourceReader& reader_;
     std::vector<std::string> root_names_;
     std::map<std::pair<std::uint32_t, std::string>, File> files_;
     std::vector<const File*> in_order_;
@@ -56,7 +55,7 @@ public:
     void releaseInclude(IncludeResult* result) override;
 
     /// Why the first `#include` to fail did. It has a `file` only if the fault lies inside the header.
-    [[nodiscard]] const MaybeError& failure() const { return failure_; }
+    [[nodiscard]] const std::optional<Diagnostic>& failure() const { return failure_; }
 
 private:
     IncludeResult* try_file(std::uint32_t root, std::string_view folder, const char* name);
@@ -68,10 +67,10 @@ private:
     glslang::TShader& shader_;
     std::vector<const ProbedFiles::File*> open_files_;
     std::vector<const ProbedFiles::File*> misses_;  ///< For the directive at hand.
-    std::set<FileId> once_files_;
+    std::set<SourceIdentity> once_files_;
     std::size_t log_read_ = 0;
     std::size_t includes_ = 0;
-    MaybeError failure_;
+    std::optional<Diagnostic> failure_;
     bool is_failure_logged_ = false;
 };
 

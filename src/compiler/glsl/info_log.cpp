@@ -51,7 +51,7 @@ std::string reworded(std::string_view text) {
 
 }  // namespace
 
-std::vector<Diagnostic> parse_info_log(std::string_view log, const MaybeError& include_failure) {
+std::vector<Diagnostic> parse_info_log(std::string_view log, const std::optional<Diagnostic>& include_failure) {
     std::vector<Diagnostic> diagnostics;
     std::size_t errors = 0;
     std::size_t warnings = 0;

@@ -1,19 +1,18 @@
-// The diff command.
+#include "outputs/comparison.hpp"
+
 #include <map>
 
-#include "cli/document_file.hpp"
+#include "outputs/output_kinds.hpp"
 #include "platform/files.hpp"
 #include "platform/folder_tree.hpp"
 #include "platform/paths.hpp"
+#include "runtime/document.hpp"
 #include "shaderc_cook/diff.hpp"
 
 namespace shaderc_cook {
 namespace {
 
-struct Comparison {
-    std::vector<std::string> lines;
-    bool differs = false;
-};
+bool names_module(const std::string& path) { return kind_of_name(path) == OutputKind::module; }
 
 Result<Comparison> compare_files(const std::string& before_path, const std::string& after_path) {
     const auto before = load_sidecar_or_program(before_path);
@@ -38,8 +37,8 @@ Result<Comparison> compare_files(const std::string& before_path, const std::stri
 
 /// For a module that has no sidecar on one side or both.
 Result<Comparison> compare_unreflected(const std::string& before, const std::string& after) {
-    if (!before.ends_with(".spv")) return Comparison{{"its sidecar was removed"}, true};
-    if (!after.ends_with(".spv")) return Comparison{{"a sidecar was added"}, true};
+    if (!names_module(before)) return Comparison{{"its sidecar was removed"}, true};
+    if (!names_module(after)) return Comparison{{"a sidecar was added"}, true};
     const auto old_bytes = read_file(before);
     const auto new_bytes = read_file(after);
     if (!old_bytes || !new_bytes) return old_bytes ? new_bytes.error() : old_bytes.error();
@@ -49,8 +48,8 @@ Result<Comparison> compare_unreflected(const std::string& before, const std::str
 
 Result<Comparison> compare_entries(const std::string& before, const std::string& after) {
     if (before.empty() || after.empty()) return Comparison{{before.empty() ? "added" : "removed"}, true};
-    return before.ends_with(".spv") || after.ends_with(".spv") ? compare_unreflected(before, after)
-                                                               : compare_files(before, after);
+    return names_module(before) || names_module(after) ? compare_unreflected(before, after)
+                                                       : compare_files(before, after);
 }
 
 Result<Comparison> compare_folders(const std::string& before, const std::string& after) {
@@ -81,18 +80,21 @@ Result<Comparison> compare_folders(const std::string& before, const std::string&
 
 }  // namespace
 
-ExitStatus run(const DiffCommand& command, Console& console) {
-    const bool are_folders = stamp_of(command.before).kind == FileKind::folder;
-    const auto comparison =
-        are_folders ? compare_folders(command.before, command.after) : compare_files(command.before, command.after);
-    if (!comparison) {
-        console.diagnose(comparison.error());
-        return bad_usage;  // 1 would say that they differ.
-    }
-    std::string text = comparison->lines.empty() ? "no differences\n" : "";
-    for (const std::string& line : comparison->lines) append(text, printable(line), '\n');
-    if (!console.print(text)) return bad_usage;
-    return comparison->differs ? failure : success;
+Result<SidecarOrProgram> load_sidecar_or_program(const std::string& path) {
+    const std::string file = names_module(path) ? sidecar_path_for(path) : path;
+    const auto json = read_document(system_path(file));
+    const auto document = json ? open_document(*json, file) : json.error();
+    if (!document) return document.error().diagnostic;
+    const auto either = [](auto loaded) -> Result<SidecarOrProgram> {
+        if (!loaded) return loaded.error().diagnostic;
+        return SidecarOrProgram(std::move(*loaded));
+    };
+    return document->root().find("setLayouts") != nullptr ? either(parse_program(*json, file))
+                                                          : either(parse_sidecar(*json, file));
+}
+
+Result<Comparison> compare_outputs(const std::string& before, const std::string& after) {
+    return stamp_of(before).kind == FileKind::folder ? compare_folders(before, after) : compare_files(before, after);
 }
 
 }  // namespace shaderc_cook

@@ -1,0 +1,68 @@
+// Compiled stages in the cache. No key holds an absolute path, so checkouts and machines can share one.
+//
+// Which headers a stage reads is known only after compiling it. So a stage's key (options, name, source) leads to the
+// lists of paths that earlier compilations probed, and each list, with what those paths hold now, to a result.
+#pragma once
+
+#include <functional>
+
+#include "cache/cache.hpp"
+#include "compiler/compile.hpp"
+
+namespace shaderc_cook {
+
+/// All zero without reflection.
+struct InterfaceHashes {
+    std::uint64_t stable = 0;
+    std::uint64_t layout = 0;
+    std::uint64_t usage = 0;
+};
+
+template <>
+inline constexpr auto fields<InterfaceHashes> = field_list(field("stable", &InterfaceHashes::stable),
+                                                           field("layout", &InterfaceHashes::layout),
+                                                           field("usage", &InterfaceHashes::usage));
+
+/// A StageOutput made ready to be written, so that the process that runs the cook has little left to do.
+struct CompiledStage {
+    std::vector<Probe> probes{};
+    Digest contents{};                 ///< `digest_of_files` over the probes, as the compiler read them.
+    std::vector<std::string> files{};  ///< The bytes of each of `Job::outputs`. Empty if the stage failed.
+    std::string packed_sidecar{};      ///< Unpacked only if a program or the header needs it.
+    InterfaceHashes hashes{};
+    std::vector<StageDiagnostic> diagnostics{};
+};
+
+template <>
+inline constexpr auto fields<CompiledStage> = field_list(field("probes", &CompiledStage::probes),
+                                                         field("contents", &CompiledStage::contents),
+                                                         field("files", &CompiledStage::files),
+                                                         field("packedSidecar", &CompiledStage::packed_sidecar),
+                                                         field("hashes", &CompiledStage::hashes),
+                                                         field("diagnostics", &CompiledStage::diagnostics));
+
+class StageCache {
+public:
+    explicit StageCache(Cache cache);
+
+    using StateOf = std::function<FileState(const std::string& path)>;
+
+    [[nodiscard]] std::optional<CompiledStage> find(const StageRequest& request, const StateOf& state_of) const;
+    [[nodiscard]] CacheWrites store(const StageRequest& request, const Digest& source,
+                                    const CompiledStage& stage) const;
+
+    /// Where the optimized form of this module is kept.
+    [[nodiscard]] Digest optimizer_key(const Words& module, CompileOptions options) const;
+
+    [[nodiscard]] const Cache& bytes() const { return cache_; }
+
+private:
+    template <class T>
+    std::optional<T> read(const Digest& key) const;
+    [[nodiscard]] Digest stage_key(const StageRequest& request, const Digest& source) const;
+
+    Cache cache_;
+    Digest toolchain_;
+};
+
+}  // namespace shaderc_cook

@@ -1,0 +1,40 @@
+#include "cook/stage_contents.hpp"
+
+#include "cache/packing.hpp"
+
+namespace shaderc_cook {
+
+void StageContents::keep(const Product& product, const CompiledStage& stage) {
+    const std::lock_guard lock(keeping_);
+    const std::pair key(stage.hashes.stable, stage.hashes.usage);
+    if (needs_.reflection && !stage.packed_sidecar.empty() && !sidecars_.contains(key))
+        sidecars_.emplace(key, unpack<Sidecar>(stage.packed_sidecar).value());
+    for (std::size_t i = 0; needs_.bytes && i < stage.files.size(); ++i)
+        bytes_.try_emplace({product.outputs[i].digest.high, product.outputs[i].digest.low}, stage.files[i]);
+}
+
+Result<const Sidecar*> StageContents::sidecar_of(const Product& product) {
+    const std::pair key(product.hashes.stable, product.hashes.usage);
+    if (const auto known = sidecars_.find(key); known != sidecars_.end()) return &known->second;
+    const auto json = bytes_of(product, OutputKind::sidecar);
+    if (!json) return json.error();
+    auto sidecar = parse_sidecar(*json, files_.path(product.outputs.at(0).file));
+    if (!sidecar) return sidecar.error().diagnostic;
+    return &(sidecars_[key] = std::move(*sidecar));
+}
+
+Result<std::string> StageContents::bytes_of(const Product& product, OutputKind kind) {
+    for (const auto& [file, digest] : product.outputs) {
+        const std::string& path = files_.path(file);
+        if (kind_of_name(path) != kind) continue;
+        if (const auto kept = bytes_.find({digest.high, digest.low}); kept != bytes_.end()) return kept->second;
+        auto contents = read_file(path);
+        if (!contents) return contents.error();
+        if (digest_of_bytes(contents->bytes) != digest)
+            return Diagnostic{path, 0, "something else changed this output during the cook"};
+        return std::move(contents->bytes);
+    }
+    return std::string();
+}
+
+}  // namespace shaderc_cook

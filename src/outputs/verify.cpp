@@ -1,0 +1,103 @@
+#include "outputs/verify.hpp"
+
+#include <set>
+
+#include "outputs/name_parts.hpp"
+#include "outputs/output_kinds.hpp"
+#include "platform/files.hpp"
+#include "platform/folder_tree.hpp"
+#include "platform/machine.hpp"
+#include "platform/paths.hpp"
+#include "runtime/diagnostics.hpp"
+#include "shaderc_cook/program.hpp"
+
+namespace shaderc_cook {
+namespace {
+
+/// Whether the module, under any of its entry points, is the one that was linked.
+Result<void> check_linked_module(const ProgramModule& linked, const std::string& module) {
+    Diagnostic error = fault("its stage ", module, " has no sidecar that verifies");
+    for (const std::string& infix :
+         {std::string(), entry_infix(linked.entry_point, {}), entry_infix(linked.entry_point, linked.stage)}) {
+        const auto sidecar = verified_sidecar(concat(module, infix, sidecar_suffix));
+        if (!sidecar) continue;
+        if (sidecar->stable_hash == linked.stable_hash) return {};
+        const Stage stage = sidecar->reflection.stage;
+        error = stage == linked.stage ? fault("stale: the interface of ", module, " changed since it was linked")
+                                      : fault("stale: ", module, " was linked as a ", linked.stage,
+                                              " stage, and is now a ", stage, " stage");
+    }
+    return error;
+}
+
+}  // namespace
+
+Result<Sidecar> verified_sidecar(const std::string& path) {
+    const std::string module = module_path_for(path);
+    const std::string sidecar = sidecar_path_for(path);
+    auto stage = load_stage(system_path(module), system_path(sidecar));
+    if (stage) return std::move(stage->sidecar);
+    if (stamp_of(sidecar).kind == FileKind::missing && stamp_of(module).kind == FileKind::regular)
+        return Diagnostic{module, 0, "the module has no sidecar"};
+    return stage.error().diagnostic;
+}
+
+Result<void> verify_stage(const std::string& path) {
+    if (const auto sidecar = verified_sidecar(path); !sidecar) return sidecar.error();
+    return {};
+}
+
+Result<void> verify_program(const std::string& path) {
+    const auto program = load_program(system_path(path));
+    if (!program) return program.error().diagnostic;
+    for (const ProgramModule& module : program->modules) {
+        if (const auto checked = check_linked_module(module, absolute_path(module.file, folder_of(path))); !checked)
+            return Diagnostic{path, 0, checked.error().message};
+    }
+    return {};
+}
+
+Result<void> verify_index(const std::string& path) {
+    const auto index = load_permutations(system_path(path));
+    if (!index) return index.error().diagnostic;
+    for (const Permutation& permutation : index->permutations()) {
+        const std::string file = absolute_path(permutation.file, folder_of(path));
+        if (stamp_of(file).kind != FileKind::regular)
+            return Diagnostic{path, 0, concat("it lists ", file, ", which is missing")};
+    }
+    return {};
+}
+
+Verification verify_outputs(const std::vector<std::string>& paths) {
+    Verification verification;
+    std::set<std::string> unique;
+    for (const std::string& path : paths) {
+        if (stamp_of(path).kind != FileKind::folder) {
+            unique.insert(sidecar_path_for(path));
+            continue;
+        }
+        const auto tree = walk_folder(path, [](std::string_view name) { return kind_of_name(name).has_value(); });
+        if (!tree || tree->files.empty()) {
+            verification.errors.push_back(tree ? Diagnostic{path, 0, "there is nothing to verify in this folder"}
+                                               : tree.error());
+            continue;
+        }
+        for (const std::string& file : tree->files) unique.insert(sidecar_path_for(file));
+    }
+    const std::vector<std::string> files(unique.begin(), unique.end());
+    std::vector<Result<void>> results(files.size());
+    parallel_for(files.size(), usable_cores(), [&](std::size_t i) {
+        // `link` writes its program under any name.
+        results[i] = traits_of(kind_of_name(files[i]).value_or(OutputKind::program)).verify(files[i]);
+    });
+    for (const Result<void>& result : results) {
+        if (result) {
+            ++verification.intact;
+        } else {
+            verification.errors.push_back(result.error());
+        }
+    }
+    return verification;
+}
+
+}  // namespace shaderc_cook

@@ -1,0 +1,72 @@
+#include "plan/collisions.hpp"
+
+#include <unordered_map>
+
+#include "codegen/embed.hpp"
+#include "runtime/strings.hpp"
+
+namespace shaderc_cook {
+namespace {
+
+/// A path, and what to call the thing that writes it.
+using Writer = std::pair<std::string_view, std::string_view>;
+
+std::vector<Writer> planned_writers(const Plan& plan) {
+    const auto source_of = [&](const Job& job) -> std::string_view { return plan.sources[job.source].path; };
+    const auto name_of_program = [&](const PlannedProgram& program) -> std::string_view {
+        return plan.manifest.programs[program.declaration].name;
+    };
+    std::vector<Writer> writers;
+    writers.reserve(plan.jobs.size());
+    for (const Job& job : plan.jobs) writers.emplace_back(job.output, source_of(job));
+    for (const PlannedProgram& program : plan.programs)
+        writers.emplace_back(program.permutation.file, name_of_program(program));
+    for (const PlannedIndex& index : plan.indexes) {
+        writers.emplace_back(index.output, index.lists_programs ? name_of_program(plan.programs[index.first])
+                                                                : source_of(plan.jobs[index.first]));
+    }
+    return writers;
+}
+
+/// Those whose whole names the user gave.
+std::vector<Destination> named_files(const CookRequest& request, const Plan& plan, const std::string& only_module) {
+    const std::string declarations = plan.embed.path.empty() ? "" : embed_header_path(plan.embed.path);
+    std::vector<Destination> named{{only_module, OutputKind::module, "-o"},
+                                   {plan.header.path, OutputKind::cpp, plan.header.named_by},
+                                   {plan.embed.path, OutputKind::cpp, plan.embed.named_by},
+                                   {declarations, OutputKind::cpp, plan.embed.named_by},
+                                   {request.depfile, OutputKind::depfile, "--depfile"},
+                                   {request.stamp, OutputKind::stamp, "--stamp"},
+                                   {request.report, OutputKind::report, "--report"}};
+    std::erase_if(named, [](const Destination& destination) { return destination.path.empty(); });
+    return named;
+}
+
+}  // namespace
+
+Result<void> check_destinations(const CookRequest& request, const Plan& plan, const std::string& only_module) {
+    std::vector<Writer> writers = planned_writers(plan);
+    const std::vector<Destination> named = named_files(request, plan, only_module);
+    const InputFiles inputs = named.empty() ? InputFiles{} : named_inputs(request);
+    std::vector<std::string> targets;
+    targets.reserve(named.size());  // `writers` points into them.
+    for (const Destination& destination : named) {
+        auto target = writable_path(destination, inputs);
+        if (!target) return target.error();
+        if (destination.kind != OutputKind::module && !is_stream(*target))
+            writers.emplace_back(targets.emplace_back(std::move(*target)), destination.named_by);
+    }
+    std::unordered_map<std::string_view, std::string_view> by_path(writers.size());
+    for (const auto& [path, writer] : writers) {
+        if (const auto [earlier, is_new] = by_path.emplace(path, writer); !is_new)
+            return Diagnostic{std::string(path), 0,
+                              concat("both ", earlier->second, " and ", writer, " would write this file")};
+    }
+    for (const PlannedSource& source : plan.sources) {
+        if (const auto writer = by_path.find(source.path); writer != by_path.end())
+            return Diagnostic{source.path, 0, concat(writer->second, " would overwrite this source")};
+    }
+    return {};
+}
+
+}  // namespace shaderc_cook

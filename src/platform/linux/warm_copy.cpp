@@ -1,0 +1,77 @@
+// A fork of a warm worker is ready in a few milliseconds, where a new one spends 80 on glslang's tables.
+#include <array>
+#include <cerrno>
+#include <cstring>
+
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "platform/event_loop.hpp"
+#include "platform/posix/unix_flavour.hpp"
+#include "platform/worker_system.hpp"
+
+namespace shaderc_cook::warm_copy {
+namespace {
+
+/// One byte with room for a descriptor.
+struct DescriptorMessage {
+    char byte = 0;
+    iovec data{&byte, 1};
+    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
+    msghdr header{nullptr, 0, &data, 1, control.data(), control.size(), 0};
+};
+
+Descriptor receive_descriptor(const Descriptor& pipe) {
+    DescriptorMessage message;
+    int number = -1;
+    const cmsghdr* attached =
+        ::recvmsg(pipe.number(), &message.header, 0) == 1 ? CMSG_FIRSTHDR(&message.header) : nullptr;
+    if (attached != nullptr) std::memcpy(&number, CMSG_DATA(attached), sizeof number);
+    return Descriptor(number);
+}
+
+}  // namespace
+
+std::optional<std::pair<Descriptor, Descriptor>> pipe_for_copy() {
+    std::array<int, 2> ends{};
+    if (::prctl(PR_SET_CHILD_SUBREAPER, 1) != 0 ||
+        ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+        return std::nullopt;
+    return std::pair(Descriptor(ends[0]), Descriptor(ends[1]));
+}
+
+bool hand_over(uv_pipe_t& original, const Descriptor& copys_end) {
+    DescriptorMessage message;
+    cmsghdr* attached = CMSG_FIRSTHDR(&message.header);
+    *attached = {CMSG_LEN(sizeof(int)), SOL_SOCKET, SCM_RIGHTS};
+    const int number = copys_end.number();
+    std::memcpy(CMSG_DATA(attached), &number, sizeof number);
+    int pipe = -1;
+    return original.write_queue_size == 0 && uv_fileno(as_handle(original), &pipe) == 0 &&
+           ::sendmsg(pipe, &message.header, 0) == 1;
+}
+
+// libc's `fork` runs its own and the allocator's handlers, and the one other thread is asleep in `pthread_join`, where
+// it holds no lock. Forking twice leaves an orphan, which the tool adopts, so the copy outlives the original.
+bool fork_self(Descriptor& pipe, int tool) {
+    Descriptor own_pipe = receive_descriptor(pipe);
+    const int middle = own_pipe ? ::fork() : -1;
+    if (middle > 0) collect(middle);
+    if (middle != 0) return false;
+    const int self = ::getpid();
+    if (::fork() != 0) ::_exit(0);
+    while (::getppid() == self) ::usleep(100);
+    die_with_parent();
+    if (::getppid() != tool) ::_exit(tool_gone);
+    pipe = std::move(own_pipe);
+    return true;
+}
+
+void collect(int copy) {
+    while (::waitpid(copy, nullptr, 0) < 0 && errno == EINTR) {
+    }
+}
+
+}  // namespace shaderc_cook::warm_copy

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+
+namespace shaderc_cook {
+
+/// For one stage.
+struct Limits {
+    std::chrono::duration<double> time{120};
+    std::uint64_t memory_mib = 4096;
+};
+
+}  // namespace shaderc_cook

@@ -1,0 +1,75 @@
+// What the tool asks of a worker, and what it gets back. Both ends are one build, so the form is free to change.
+#pragma once
+
+#include <variant>
+
+#include "cache/stage_cache.hpp"
+
+namespace shaderc_cook {
+
+/// Build glslang's tables for a `#version`. The reply is empty.
+struct WarmUpOrder {
+    std::string version{};
+};
+
+template <>
+inline constexpr auto fields<WarmUpOrder> = field_list(field("version", &WarmUpOrder::version));
+
+/// Compile a stage, and put it in the cache. A note names each header before it is read.
+struct CompileOrder {
+    std::string cache_dir{};
+    bool may_read_cache = true;
+    bool may_write_cache = true;
+    StageRequest stage{};
+};
+
+template <>
+inline constexpr auto fields<CompileOrder> = field_list(field("cacheDir", &CompileOrder::cache_dir),
+                                                        field("mayReadCache", &CompileOrder::may_read_cache),
+                                                        field("mayWriteCache", &CompileOrder::may_write_cache),
+                                                        field("stage", &CompileOrder::stage));
+
+struct CompileReply {
+    CompiledStage stage{};
+    CacheWrites cache_writes{};
+};
+
+template <>
+inline constexpr auto fields<CompileReply> = field_list(field("stage", &CompileReply::stage),
+                                                        field("cacheWrites", &CompileReply::cache_writes));
+
+/// Reflect another compiler's module, which may be damaged enough to crash SPIRV-Cross.
+struct ReflectOrder {
+    std::string module{};  ///< Its path.
+};
+
+template <>
+inline constexpr auto fields<ReflectOrder> = field_list(field("module", &ReflectOrder::module));
+
+struct ReflectReply {
+    std::vector<Sidecar> sidecars{};  ///< One for each entry point.
+    std::string error{};              ///< Why there are none.
+};
+
+template <>
+inline constexpr auto fields<ReflectReply> = field_list(field("sidecars", &ReflectReply::sidecars),
+                                                        field("error", &ReflectReply::error));
+
+using Order = std::variant<WarmUpOrder, CompileOrder, ReflectOrder>;
+
+struct WorkerRequest {
+    std::uint64_t batch = 0;  ///< Files are read once for each.
+    Order order{};
+};
+
+template <>
+inline constexpr auto fields<WorkerRequest> = field_list(field("batch", &WorkerRequest::batch),
+                                                         field("order", &WorkerRequest::order));
+
+/// The command line that makes the tool a worker.
+std::vector<std::string> worker_arguments();
+
+/// Becomes a worker, and never returns, if these arguments ask for one.
+void serve_if_worker(const std::vector<std::string>& arguments);
+
+}  // namespace shaderc_cook
