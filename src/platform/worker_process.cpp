@@ -75,7 +75,7 @@ struct WorkerProcess::State {
     }
 
     void kill() {
-        if (id == 0 || death) return;
+        if (id == 0 || death || (is_copy && is_pipe_closed)) return;
         if (is_copy) {
             uv_kill(id, SIGKILL);
         } else {

@@ -55,7 +55,7 @@ bool hand_over(uv_pipe_t& original, const Descriptor& copys_end);
 /// In the worker. Returns in both processes, and true in the copy, whose `pipe` is then its own.
 bool fork_self(Descriptor& pipe, int tool);
 
-/// Waits for a copy that was killed.
+/// Waits for a copy that was killed, if it has become this process's child.
 void collect(int copy);
 
 }  // namespace warm_copy

@@ -17,7 +17,7 @@ LoadError too_large(std::string_view file) {
 }  // namespace
 
 std::string path_text(const std::filesystem::path& path) {
-    const std::u8string text = path.generic_u8string();
+    const std::u8string text = path.u8string();
     return {text.begin(), text.end()};
 }
 
@@ -27,7 +27,10 @@ Loaded<std::string> read_document(const std::filesystem::path& path) {
     if (error) return unreadable(path_text(path), "cannot read: " + error.message());
     if (size > max_document_bytes) return too_large(path_text(path));
     std::string bytes(static_cast<std::size_t>(size), '\0');
-    if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
+    std::filebuf file;
+    file.pubsetbuf(nullptr, 0);
+    const auto count = static_cast<std::streamsize>(size);
+    if (file.open(path, std::ios::in | std::ios::binary) == nullptr || file.sgetn(bytes.data(), count) != count) {
         return unreadable(path_text(path), "cannot read: " + std::generic_category().message(errno));
     }
     return bytes;

@@ -97,7 +97,7 @@ private:
     /// Copying a warm worker is far quicker than warming up, if it is not in a long stage. The copy replaces `idle`,
     /// unless what that is warm for will be wanted in a later batch.
     bool copy_warm_worker(Worker& idle, const std::string& version) {
-        if ((pool_.is_kept_warm_ && idle.process) || has_copy_failed_ || std::getenv("NOCOPY")) return false;
+        if ((pool_.is_kept_warm_ && idle.process) || has_copy_failed_) return false;
         for (const Worker& original : pool_.workers_) {
             if (!original.state.is_quick || original.busy_for > quick_stage_time ||
                 !original.state.versions.contains(version))

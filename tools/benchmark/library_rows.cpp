@@ -1,11 +1,12 @@
 #include <spirv_cross.hpp>
 
 #include "compiler/instructions.hpp"
+#include "compiler/spirv_tools.hpp"
 #include "libshaderc.hpp"
 #include "platform/files.hpp"
 #include "rows.hpp"
+#include "runtime/diagnostics.hpp"
 #include "runtime/path_strings.hpp"
-#include "runtime/strings.hpp"
 #include "shaderc_cook/sidecar.hpp"
 
 namespace shaderc_cook::benchmark {
@@ -19,6 +20,26 @@ std::size_t reflect_with_spirv_cross(const Words& module) {
         const spirv_cross::SPIRType& type = compiler.get_type(block.base_type_id);
         sum += compiler.get_decoration(block.id, spv::DecorationBinding) + compiler.get_declared_struct_size(type);
         for (std::uint32_t i = 0; i < type.member_types.size(); ++i) sum += compiler.type_struct_member_offset(type, i);
+    }
+    return sum;
+}
+
+/// What it takes to learn from SPIRV-Cross the part of a sidecar that every engine needs: which resources are used,
+/// and the names, bindings, locations and members of all.
+[[maybe_unused]] std::size_t reflect_interface_with_spirv_cross(const Words& module) {
+    const spirv_cross::Compiler compiler(module.data(), module.size());
+    const spirv_cross::ShaderResources all = compiler.get_shader_resources();
+    std::size_t sum = compiler.get_active_interface_variables().size() + compiler.get_specialization_constants().size();
+    for (const auto* list : {&all.uniform_buffers, &all.storage_buffers, &all.push_constant_buffers,
+                             &all.sampled_images, &all.storage_images, &all.stage_inputs, &all.stage_outputs}) {
+        for (const spirv_cross::Resource& resource : *list) {
+            sum += compiler.get_decoration(resource.id, spv::DecorationBinding) +
+                   compiler.get_decoration(resource.id, spv::DecorationLocation);
+            for (std::uint32_t i = 0; i < compiler.get_type(resource.base_type_id).member_types.size(); ++i) {
+                sum += compiler.get_member_name(resource.base_type_id, i).size() +
+                       compiler.get_member_decoration(resource.base_type_id, i, spv::DecorationOffset);
+            }
+        }
     }
     return sum;
 }
@@ -60,22 +81,30 @@ Rows compiler_rows(const TreeBuilds& builds, unsigned rounds) {
         if (argument.starts_with("-D"))
             options.define(argument.substr(2, equals - 2), argument.substr(std::min(equals + 1, argument.size())));
     }
-    const auto ours = [&](bool validates) {
-        options.validate = validates;
+    const auto ours = [&] {
         for (const std::string& stage : builds.stages()) {
             if (!compile(stage, tree.at(stage), options, read_header).sidecar)
                 throw std::runtime_error(stage + " does not compile");
         }
     };
     const auto peer = [&] {
-        for (const std::string& stage : builds.stages())
-            reflect_with_spirv_cross(compile_with_libshaderc(stage, tree.at(stage), options, read_header));
+#ifdef SHADERC_COOK_HAS_LIBSHADERC
+        for (const std::string& stage : builds.stages()) {
+            const Words module = compile_with_libshaderc(stage, tree.at(stage), options, read_header);
+            if (options.validate) validate(module, options);
+            reflect_interface_with_spirv_cross(module);
+        }
+#else
+        throw std::runtime_error("this row needs Debian's libshaderc-dev and glslang-dev at build time");
+#endif
     };
-    Rows rows = race("compile and reflect one stage, from memory",
-                     {{"shaderc_cook::compiler", {}, [&] { ours(true); }, {}},
-                      {"the same, not validating", {}, [&] { ours(false); }, {}},
-                      {"libshaderc and SPIRV-Cross", {}, peer, {}}},
-                     rounds);
+    Rows rows;
+    for (const bool validates : {true, false}) {
+        options.validate = validates;
+        move_to_end(rows, race(validates ? "compile, validate and reflect one stage" : "compile and reflect one stage",
+                               {{"shaderc_cook::compiler", {}, ours, {}}, {"libshaderc and SPIRV-Cross", {}, peer, {}}},
+                               3 * rounds));
+    }
     for (Measurement& row : rows) row.median_ms /= static_cast<double>(builds.stages().size());
     return rows;
 }

@@ -3,7 +3,6 @@
 #include <deque>
 #include <filesystem>
 
-#include <dlfcn.h>
 #include <shaderc/shaderc.h>
 
 #include "compiler/options.hpp"
@@ -11,14 +10,6 @@
 
 namespace shaderc_cook::benchmark {
 namespace {
-
-void* symbol(const char* name) {
-    static void* const library = dlopen("libshaderc.so.1", RTLD_NOW | RTLD_LOCAL);
-    if (library == nullptr) throw std::runtime_error("cannot load libshaderc: install libshaderc-dev");
-    return dlsym(library, name);
-}
-
-#define SHADERC(name) reinterpret_cast<decltype(&shaderc_##name)>(symbol("shaderc_" #name))
 
 struct Includes {
     struct Answer {
@@ -62,21 +53,20 @@ shaderc_shader_kind kind_of(Stage stage) {
 
 Words compile_with_libshaderc(const std::string& path, const std::string& text, const CompileOptions& options,
                               const ReadHeader& read_header) {
-    static shaderc_compiler* const compiler = SHADERC(compiler_initialize)();
+    static shaderc_compiler* const compiler = shaderc_compiler_initialize();
     Includes includes{options, read_header};
-    shaderc_compile_options* const settings = SHADERC(compile_options_initialize)();
-    SHADERC(compile_options_set_target_env)(settings, shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
-    SHADERC(compile_options_set_include_callbacks)
-    (
+    shaderc_compile_options* const settings = shaderc_compile_options_initialize();
+    shaderc_compile_options_set_target_env(settings, shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
+    shaderc_compile_options_set_include_callbacks(
         settings, resolve, [](void* /*context*/, shaderc_include_result* /*result*/) {}, &includes);
     for (const auto& [name, value] : options.defines)
-        SHADERC(compile_options_add_macro_definition)(settings, name.data(), name.size(), value.data(), value.size());
-    shaderc_compilation_result* const result = SHADERC(compile_into_spv)(
+        shaderc_compile_options_add_macro_definition(settings, name.data(), name.size(), value.data(), value.size());
+    shaderc_compilation_result* const result = shaderc_compile_into_spv(
         compiler, text.data(), text.size(), kind_of(stage_of_file(path).value()), path.c_str(), "main", settings);
-    if (SHADERC(result_get_length)(result) == 0) throw std::runtime_error(SHADERC(result_get_error_message)(result));
-    Words module = words_of({SHADERC(result_get_bytes)(result), SHADERC(result_get_length)(result)});
-    SHADERC(result_release)(result);
-    SHADERC(compile_options_release)(settings);
+    if (shaderc_result_get_length(result) == 0) throw std::runtime_error(shaderc_result_get_error_message(result));
+    Words module = words_of({shaderc_result_get_bytes(result), shaderc_result_get_length(result)});
+    shaderc_result_release(result);
+    shaderc_compile_options_release(settings);
     return module;
 }
 

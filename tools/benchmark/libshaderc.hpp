@@ -1,4 +1,4 @@
-// Google's compiler library, as a peer. It is loaded apart from this program, since it has a glslang of its own.
+// Google's compiler library, as a peer. It is linked with the same glslang as ours.
 #pragma once
 
 #include "compiler/instructions.hpp"

@@ -1,6 +1,7 @@
 #include "rows.hpp"
 
 #include <csignal>
+#include <fstream>
 #include <thread>
 
 #include <sys/wait.h>
@@ -178,7 +179,8 @@ Rows optimized_rows(const TreeBuilds& builds, unsigned rounds) {
     const auto edit = [&, edits = 0]() mutable {
         ++edits;
         for (const auto& entry : fs::recursive_directory_iterator(builds.sources())) {
-            if (entry.is_regular_file()) append_to_file(entry.path(), concat("\n#define UNUSED_", edits, " 1\n"));
+            if (entry.is_regular_file())
+                std::ofstream(entry.path(), std::ios::app) << concat("\n#define UNUSED_", edits, " 1\n");
         }
     };
     add(rows, race(row_name("-O, an edit that changes no code", builds), {again(builds.ours(), edit), builds.batched()},

@@ -1,6 +1,7 @@
 // A fork of a warm worker is ready in a few milliseconds, where a new one spends 80 on glslang's tables.
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstring>
 
 #include <sys/prctl.h>
@@ -9,7 +10,6 @@
 #include <unistd.h>
 
 #include "platform/event_loop.hpp"
-#include "platform/posix/unix_flavour.hpp"
 #include "platform/worker_system.hpp"
 
 namespace shaderc_cook::warm_copy {
@@ -30,6 +30,12 @@ Descriptor receive_descriptor(const Descriptor& pipe) {
         ::recvmsg(pipe.number(), &message.header, 0) == 1 ? CMSG_FIRSTHDR(&message.header) : nullptr;
     if (attached != nullptr) std::memcpy(&number, CMSG_DATA(attached), sizeof number);
     return Descriptor(number);
+}
+
+std::array<int, 2> rightful_parents;  // A signal handler has no other way to them.
+
+void exit_if_orphaned(int /*signal*/) {
+    if (::getppid() != rightful_parents[0] && ::getppid() != rightful_parents[1]) ::_exit(tool_gone);
 }
 
 }  // namespace
@@ -54,18 +60,18 @@ bool hand_over(uv_pipe_t& original, const Descriptor& copys_end) {
 }
 
 // libc's `fork` runs its own and the allocator's handlers, and the one other thread is asleep in `pthread_join`, where
-// it holds no lock. Forking twice leaves an orphan, which the tool adopts, so the copy outlives the original.
+// it holds no lock.
 bool fork_self(Descriptor& pipe, int tool) {
     Descriptor own_pipe = receive_descriptor(pipe);
-    const int middle = own_pipe ? ::fork() : -1;
-    if (middle > 0) collect(middle);
-    if (middle != 0) return false;
-    const int self = ::getpid();
-    if (::fork() != 0) ::_exit(0);
-    while (::getppid() == self) ::usleep(100);
-    die_with_parent();
-    if (::getppid() != tool) ::_exit(tool_gone);
+    std::signal(SIGCHLD, SIG_IGN);  // Nobody here waits for a copy.
+    const int original = ::getpid();
+    if (!own_pipe || ::fork() != 0) return false;
     pipe = std::move(own_pipe);
+    // When the original dies, the tool adopts the copy. Any other parent means that the tool is gone.
+    rightful_parents = {original, tool};
+    std::signal(SIGUSR1, exit_if_orphaned);
+    ::prctl(PR_SET_PDEATHSIG, SIGUSR1);
+    exit_if_orphaned(SIGUSR1);
     return true;
 }
 
