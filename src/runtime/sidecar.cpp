@@ -51,12 +51,12 @@ Loaded<Sidecar> parse_sidecar(std::string_view json, std::span<const std::byte> 
 Loaded<Sidecar> load_sidecar(const std::filesystem::path& path) { return load_document<Sidecar>(path, parse_sidecar); }
 
 Loaded<CookedStage> load_stage(const std::filesystem::path& module, const std::filesystem::path& sidecar) {
-    const auto path = sidecar.empty() ? std::filesystem::path(module).concat(sidecar_suffix) : sidecar;
+    if (sidecar.empty()) return load_stage(module, std::filesystem::path(module).concat(sidecar_suffix));
     const auto bytes = read_document(module);
     if (!bytes) return bytes.error();
-    const auto json = read_document(path);
+    const auto json = read_document(sidecar);
     if (!json) return json.error();
-    auto parsed = parse_sidecar(*json, std::as_bytes(std::span(*bytes)), path_text(path));
+    auto parsed = parse_sidecar(*json, std::as_bytes(std::span(*bytes)), path_text(sidecar));
     if (!parsed) return parsed.error();
     std::vector<std::uint32_t> code(bytes->size() / sizeof(std::uint32_t));
     if (!code.empty()) std::memcpy(code.data(), bytes->data(), code.size() * sizeof(std::uint32_t));

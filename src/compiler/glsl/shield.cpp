@@ -45,7 +45,9 @@ std::size_t text_position(std::uint32_t opcode) {
 }  // namespace
 
 std::string shield_text(std::string text) {
-    if (std::none_of(text.begin(), text.end(), is_beyond_ascii)) return text;
+    unsigned char highest = 0;  // With no early exit, the compiler vectorizes this.
+    for (const char c : text) highest = std::max(highest, static_cast<unsigned char>(c));
+    if (highest < shield_mark) return text;
     return shield_bytes(text, is_beyond_ascii);
 }
 
@@ -69,8 +71,9 @@ std::string unshield(std::string_view text) {
 
 void unshield(Words& module) {
     constexpr std::size_t most_words = 0xFFFF;
-    Words restored(module.begin(), module.begin() + module_header_words);
+    Words restored;
     restored.reserve(module.size());
+    const std::uint32_t* uncopied = module.data();
     std::string carried;  // Long source text is cut into instructions, perhaps in the middle of a hidden byte.
     for (std::span<const std::uint32_t> rest = std::span(module).subspan(module_header_words); !rest.empty();) {
         Instruction instruction{rest[0] & 0xFFFF, rest};
@@ -83,10 +86,8 @@ void unshield(Words& module) {
         rest = rest.subspan(length);
 
         const std::size_t position = text_position(instruction.opcode);
-        if (position == 0 || position >= length) {
-            restored.insert(restored.end(), instruction.words.begin(), instruction.words.end());
-            continue;
-        }
+        if (position == 0 || position >= length) continue;
+        restored.insert(restored.end(), std::exchange(uncopied, rest.data()), instruction.words.data());
         std::string text = std::exchange(carried, {}).append(instruction.string_at(position));
         if (const std::size_t mark = text.rfind(shield_mark); mark != std::string::npos && text.size() - mark < 3) {
             carried = text.substr(mark);
@@ -102,6 +103,7 @@ void unshield(Words& module) {
         restored[start] = static_cast<std::uint32_t>(new_length) << 16 | instruction.opcode;
         std::memcpy(&restored[start + position], text.data(), text.size());
     }
+    restored.insert(restored.end(), uncopied, std::as_const(module).data() + module.size());
     module = std::move(restored);
 }
 

@@ -52,19 +52,6 @@ std::vector<std::string> per_vertex_members(const ParsedModule& module, spv::Sto
     return members;
 }
 
-/// Spares most stages the walk through their code.
-bool declares(const Words& module, spv::BuiltIn built_in) {
-    bool is_declared = false;
-    for_each_instruction(module, [&](const Instruction& instruction) {
-        const auto words = instruction.words;
-        const bool decorates = instruction.opcode == spv::OpDecorate || instruction.opcode == spv::OpMemberDecorate;
-        is_declared = decorates && words.size() > 3 && words[words.size() - 2] == spv::DecorationBuiltIn &&
-                      words.back() == built_in;
-        return !is_declared && instruction.opcode != spv::OpFunction;
-    });
-    return is_declared;
-}
-
 }  // namespace
 
 Linkage reflect_linkage(ParsedModule& module, const Words& shipped, Stage stage) {

@@ -1,5 +1,6 @@
 #include "compiler/reflect/parsed_module.hpp"
 
+#include "compiler/reflect/thin_functions.hpp"
 #include "runtime/strings.hpp"
 #include "runtime/text.hpp"
 
@@ -59,8 +60,11 @@ bool is_constant_shuffle(const Instruction& instruction) {
 /// shuffle's components, which it takes for ids.
 Words as_spirv_cross_takes_it(const Words& module) {
     Words kept(module.begin(), module.begin() + module_header_words);
-    kept.reserve(module.size());
-    for_each_instruction(module, [&](const Instruction& instruction) {
+    const bool needs_built_ins_traced =
+        declares(module, spv::BuiltInPrimitiveId) || declares(module, spv::BuiltInDrawIndex);
+    const Words shown = needs_built_ins_traced ? module : with_thin_functions(module);
+    kept.reserve(shown.size());
+    for_each_instruction(shown, [&](const Instruction& instruction) {
         if (const std::string_view feature = indescribable_feature(instruction); !feature.empty()) {
             throw ModuleError(
                 concat("the module uses ", feature,
@@ -80,6 +84,18 @@ Words as_spirv_cross_takes_it(const Words& module) {
 }
 
 }  // namespace
+
+bool declares(const Words& module, spv::BuiltIn built_in) {
+    bool is_declared = false;
+    for_each_instruction(module, [&](const Instruction& instruction) {
+        const auto words = instruction.words;
+        const bool decorates = instruction.opcode == spv::OpDecorate || instruction.opcode == spv::OpMemberDecorate;
+        is_declared = decorates && words.size() > 3 && words[words.size() - 2] == spv::DecorationBuiltIn &&
+                      words.back() == built_in;
+        return !is_declared && instruction.opcode != spv::OpFunction;
+    });
+    return is_declared;
+}
 
 ParsedModule::ParsedModule(const Words& module) : Compiler(as_spirv_cross_takes_it(module)), words_(module) {
     for_each_instruction(module, [&](const Instruction& instruction) {

@@ -63,6 +63,9 @@ private:
         float_encodings_;  ///< Of the scalar, vector and matrix types that have one.
 };
 
+/// `built_in` decorates something in the module, which may or may not use it.
+bool declares(const Words& module, spv::BuiltIn built_in);
+
 /// An integer that specialization constants may set.
 struct SpecValue {
     std::uint32_t value = 0;   ///< With every constant at its default.
