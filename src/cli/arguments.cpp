@@ -78,7 +78,9 @@ void declare_diff(OptionParser& parser, DiffCommand& command) {
 void declare_cache(OptionParser& parser, CacheCommand& command) {
     parser
         .value("ACTION", "", "stats or clear", [&](const std::string& action) { command.clears = action == "clear"; })
-        ->check(CLI::IsMember({"stats", "clear"}).description(""))
+        ->check([](const std::string& action) {
+            return action == "stats" || action == "clear" ? "" : "this is stats or clear";
+        })
         ->required();
     add_cache_option(parser, command.folder,
                      "Default $SHADERC_COOK_CACHE_DIR, or that of -o or of ./shaderc-cook.json");

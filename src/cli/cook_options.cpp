@@ -1,7 +1,6 @@
 #include "cli/cook_options.hpp"
 
 #include <charconv>
-#include <cmath>
 
 #include "compiler/toolchain.hpp"
 
@@ -99,11 +98,7 @@ void add_resource_options(OptionParser& parser, CookRequest& request) {
                             [&](auto count) { request.workers = count; });
     parser.number<double>("--time-limit", "SECONDS",
                           concat("For one stage; default ", static_cast<int>(request.limits.time.count())), 1e-3, 1e6,
-                          [&](double seconds) {
-                              if (std::isnan(seconds))
-                                  throw CLI::ValidationError("--time-limit", "this is not a number");
-                              request.limits.time = std::chrono::duration<double>(seconds);
-                          });
+                          [&](double seconds) { request.limits.time = std::chrono::duration<double>(seconds); });
     parser.number<std::uint64_t>("--memory-limit", "MIB", concat("For one stage; default ", request.limits.memory_mib),
                                  1, most_mib, [&](auto mib) { request.limits.memory_mib = mib; });
     parser.value("--shard", "K/N", "Cook share K of N, and link nothing",

@@ -51,16 +51,29 @@ public:
     void choice(const std::string& name, const std::string& help, const std::function<void(E)>& take) {
         value(name, "NAME", concat(help, ": ", join(enum_names<E>, ", ")), [take](const std::string& text) {
             take(enum_from_name<E>(text).value());
-        })->check(CLI::IsMember(std::vector<std::string>(enum_names<E>.begin(), enum_names<E>.end())).description(""));
+        })->check([](const std::string& text) {
+            return enum_from_name<E>(text) ? "" : concat('"', text, "\" is not one of ", join(enum_names<E>, ", "));
+        });
     }
 
+    /// In decimal. CLI11's own conversion would read 010 as 8.
     template <class Number>
     void number(const std::string& name, const std::string& type, const std::string& help, Number least, Number most,
                 const std::function<void(Number)>& take) {
-        app_.add_option_function<Number>(name, take, help)
-            ->type_name(type)
-            ->check(CLI::Range(least, most).description(""))
-            ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+        const auto parse = [](const std::string& text) {
+            char* end = nullptr;
+            const double parsed = std::strtod(text.c_str(), &end);
+            const bool is_plain =
+                text.find_first_not_of(std::integral<Number> ? "0123456789" : "0123456789.e-") == std::string::npos;
+            return is_plain && *end == '\0' ? parsed : 0;
+        };
+        value(name, type, help, [=](const std::string& text) {
+            take(static_cast<Number>(parse(text)));
+        })->check([=](const std::string& text) {
+            const bool fits = parse(text) >= static_cast<double>(least) && parse(text) <= static_cast<double>(most);
+            return fits ? ""
+                        : concat('"', text, "\" is not a number above 0 and up to ", static_cast<std::uint64_t>(most));
+        });
     }
 
     [[nodiscard]] std::string absolute(const std::string& name, const std::string& path) const {

@@ -112,6 +112,17 @@ void hash_layout(StableHasher& hasher, const std::vector<Member>& members) {
     }
 }
 
+std::string assertions_for(const std::string& type, const std::vector<std::pair<std::string, std::uint32_t>>& offsets,
+                           std::uint32_t size, bool may_grow) {
+    std::string text;
+    for (const auto& [member, offset] : offsets)
+        append(text, "static_assert(offsetof(", type, ", ", member, ") == ", offset, ");\n");
+    const std::string rounded =
+        concat('(', size, " + alignof(", type, ") - 1) / alignof(", type, ") * alignof(", type, ')');
+    if (size != 0) append(text, "static_assert(sizeof(", type, ") == ", may_grow ? rounded : concat(size), ");\n");
+    return text;
+}
+
 }  // namespace
 
 StructTypes::StructTypes(const CodegenOptions& options)
@@ -278,12 +289,7 @@ StructTypes::CppType StructTypes::define(const std::string& name, const std::vec
     if (!is_new) return entry->second;
     append(structs_, is_packed ? "\n#pragma pack(push, 1)" : "", "\nstruct ", cpp_name, " {\n", body, tail, "};\n",
            is_packed ? "#pragma pack(pop)\n" : "");
-    for (const auto& [member, offset] : offsets)
-        append(structs_, "static_assert(offsetof(", cpp_name, ", ", member, ") == ", offset, ");\n");
-    const std::string rounded =
-        concat('(', size, " + alignof(", cpp_name, ") - 1) / alignof(", cpp_name, ") * alignof(", cpp_name, ')');
-    if (size != 0)
-        append(structs_, "static_assert(sizeof(", cpp_name, ") == ", may_grow ? rounded : concat(size), ");\n");
+    structs_ += assertions_for(cpp_name, offsets, size, may_grow);
     return entry->second;
 }
 

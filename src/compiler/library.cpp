@@ -1,4 +1,5 @@
 // shaderc_cook/compile.hpp: `compile_stage`, with the caller's callback in place of the disk.
+#include <future>
 #include <map>
 
 #include "compiler/compile.hpp"
@@ -15,7 +16,7 @@ std::string without_dots(std::string_view path) {
     for (const std::string_view step : split(path, '/')) {
         if (step == ".." && !steps.empty() && !steps.back().empty() && steps.back() != "..") {
             steps.pop_back();
-        } else if (step != ".") {
+        } else if (step != "." && (!step.empty() || steps.empty() || steps.back().empty())) {
             steps.push_back(step);
         }
     }
@@ -28,10 +29,8 @@ std::string with_forward_slashes(std::string_view path) {
     return text;
 }
 
-}  // namespace
-
-CompiledShader compile(std::string_view path, std::string_view text, const CompileOptions& options,
-                       const ReadHeader& read_header) {
+CompiledShader compile_here(std::string_view path, std::string_view text, const CompileOptions& options,
+                            const ReadHeader& read_header) {
     StageRequest request{without_dots(with_forward_slashes(path)), options};
     for (std::string& folder : request.options.include_dirs) folder = with_forward_slashes(folder);
     request.options.defines.clear();
@@ -69,6 +68,18 @@ CompiledShader compile(std::string_view path, std::string_view text, const Compi
         shader.diagnostics.push_back(std::move(diagnostic));
     }
     return shader;
+}
+
+}  // namespace
+
+CompiledShader compile(std::string_view path, std::string_view text, const CompileOptions& options,
+                       const ReadHeader& read_header) {
+    // glslang has one current memory pool for each thread, so a compile from inside the callback needs another thread.
+    thread_local bool is_compiling = false;
+    if (is_compiling)
+        return std::async(std::launch::async, [&] { return compile(path, text, options, read_header); }).get();
+    const std::unique_ptr<bool, void (*)(bool*)> until_done(&(is_compiling = true), [](bool* flag) { *flag = false; });
+    return compile_here(path, text, options, read_header);
 }
 
 }  // namespace shaderc_cook

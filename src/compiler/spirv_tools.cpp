@@ -1,6 +1,7 @@
 #include "compiler/spirv_tools.hpp"
 
 #include <map>
+#include <mutex>
 
 #include <spirv-tools/libspirv.hpp>
 #include <spirv-tools/optimizer.hpp>
@@ -77,7 +78,10 @@ Words optimize(const Words& module, const CompileOptions& options) {
 }
 
 std::string capability_name(std::uint32_t capability) {
-    thread_local std::map<std::uint32_t, std::string> names;
+    // Never destroyed, since a program may compile while it exits.
+    static auto& looking = *new std::mutex;
+    static auto& names = *new std::map<std::uint32_t, std::string>;
+    const std::lock_guard lock(looking);
     std::string& name = names[capability];
     if (name.empty()) {
         const Words module{spv::MagicNumber, 0x10000, 0, 1, 0, 2U << 16 | spv::OpCapability, capability};

@@ -17,6 +17,7 @@ Result<std::size_t> write_sidecars(const std::string& path, const Result<std::st
     const auto [sidecars, error] = unpack<ReflectReply>(*packed).value();
     if (sidecars.empty()) return Diagnostic{path, 0, error};
     std::vector<std::string> names;
+    names.reserve(sidecars.size());
     for (const Sidecar& sidecar : sidecars) names.push_back(sidecar.reflection.entry_point);
     const auto chosen = entry.empty() ? names.begin() : std::find(names.begin(), names.end(), entry);
     if (chosen == names.end())

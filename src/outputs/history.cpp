@@ -3,6 +3,7 @@
 #include <set>
 
 #include "runtime/bindings.hpp"
+#include "runtime/diagnostics.hpp"
 
 namespace shaderc_cook {
 namespace {
@@ -52,20 +53,63 @@ bool History::has_kept_everything() const {
            std::find(is_kept_.begin(), is_kept_.end(), 0) == is_kept_.end();
 }
 
-Record History::merged_record(const OutputPlan& plan, std::vector<PendingWrite> pending_writes) {
-    Record others;
-    const bool has_rival = store_.is_outdated();
-    if (has_rival) {
-        others = store_.load();
-        for (Product& product : others.products) {
-            product = renumbered(std::move(product),
-                                 [&](FileNumber file) { return files_.number_of(others.files.at(file).path); });
+std::optional<Record> History::rivals_record() {
+    if (!store_.is_outdated()) return std::nullopt;
+    Record rival = store_.load();
+    for (Product& product : rival.products)
+        product = renumbered(std::move(product),
+                             [&](FileNumber file) { return files_.number_of(rival.files.at(file).path); });
+    return rival;
+}
+
+std::vector<Product> History::merged_products(const OutputPlan& plan, const std::optional<Record>& rival) {
+    std::unordered_set<FileNumber> replaced = forgotten_;
+    std::unordered_map<FileNumber, const Product*> rivals;
+    for (const Product& product : rival ? std::span(rival->products) : std::span<const Product>{}) {
+        const FileNumber first = product.outputs[0].file;
+        rivals.emplace(first, &product);
+        // What we removed, another cook may have made again since.
+        if (forgotten_.contains(first) && stamp_of(files_.path(first)).kind != FileKind::missing) replaced.erase(first);
+    }
+    std::vector<Product> products(updated_.begin(), updated_.end());
+    for (Product& product : products) {
+        for (const ProductOutput& output : product.outputs) replaced.insert(output.file);
+        const auto theirs = rivals.find(product.outputs[0].file);
+        if (theirs == rivals.end() || theirs->second->source() != product.source()) continue;
+        for (const Owner owner : theirs->second->owners) {
+            if (!plan.owns(owner)) add_unique(product.owners, owner);
         }
     }
-    const Record& base = has_rival ? others : record_;
-    pending_writes.insert(pending_writes.end(), base.pending_writes.begin(), base.pending_writes.end());
+    for (const Product& product : (rival ? *rival : record_).products) {
+        if (!replaced.contains(product.outputs[0].file)) products.push_back(product);
+    }
+    return products;
+}
 
-    Record merged{plan.root};
+std::vector<PendingWrite> History::still_pending(std::vector<PendingWrite> writes) {
+    if (writes.empty()) return writes;
+    std::unordered_set<FileNumber> accounted_for = forgotten_;
+    const auto account_for = [&](const Product& product) {
+        for (const ProductOutput& output : product.outputs) accounted_for.insert(output.file);
+    };
+    std::for_each(updated_.begin(), updated_.end(), account_for);
+    for (std::size_t i = 0; i < is_kept_.size(); ++i) {
+        if (is_kept_[i] != 0) account_for(record_.products[i]);
+    }
+    std::set<std::string> seen;
+    std::erase_if(writes, [&](const PendingWrite& write) {
+        return write.owner == no_owner || accounted_for.contains(files_.number_of(write.path)) ||
+               !seen.insert(encoded(write)).second;
+    });
+    return writes;
+}
+
+Record History::merged_record(const OutputPlan& plan, std::vector<PendingWrite> journal) {
+    const std::optional<Record> rival = rivals_record();
+    move_to_end(journal, (rival ? *rival : record_).pending_writes);
+    Record merged{plan.root, {}, merged_products(plan, rival), still_pending(std::move(journal))};
+
+    // Only the files that a product names are kept.
     constexpr FileNumber unused = ~FileNumber{0};
     std::vector<FileNumber> numbers(files_.size(), unused);
     const auto compacted = [&](FileNumber file) {
@@ -75,37 +119,7 @@ Record History::merged_record(const OutputPlan& plan, std::vector<PendingWrite> 
         }
         return numbers[file];
     };
-    std::unordered_set<FileNumber> decided = forgotten_;
-    std::unordered_map<FileNumber, const Product*> rivals;
-    for (const Product& product : others.products) {
-        const FileNumber first = product.outputs[0].file;
-        rivals.emplace(first, &product);
-        // What we removed, another cook may have made again since.
-        if (forgotten_.contains(first) && stamp_of(files_.path(first)).kind != FileKind::missing) decided.erase(first);
-    }
-    for (Product product : updated_) {
-        for (const ProductOutput& output : product.outputs) decided.insert(output.file);
-        const auto rival = rivals.find(product.outputs[0].file);
-        if (rival != rivals.end() && rival->second->source() == product.source()) {
-            for (const Owner owner : rival->second->owners) {
-                if (!plan.owns(owner)) add_unique(product.owners, owner);
-            }
-        }
-        merged.products.push_back(renumbered(std::move(product), compacted));
-    }
-    for (const Product& product : base.products) {
-        if (!decided.contains(product.outputs[0].file)) merged.products.push_back(renumbered(product, compacted));
-    }
-    for (std::size_t i = 0; i < is_kept_.size() && !pending_writes.empty(); ++i) {
-        for (const ProductOutput& output : record_.products[i].outputs) {
-            if (is_kept_[i] != 0) decided.insert(output.file);
-        }
-    }
-    std::set<std::string> seen;
-    for (PendingWrite& pending : pending_writes) {
-        const bool is_open = pending.owner != no_owner && !decided.contains(files_.number_of(pending.path));
-        if (is_open && seen.insert(encoded(pending)).second) merged.pending_writes.push_back(std::move(pending));
-    }
+    for (Product& product : merged.products) product = renumbered(std::move(product), compacted);
     return merged;
 }
 

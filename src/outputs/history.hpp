@@ -41,7 +41,11 @@ public:
     Result<void> save(const OutputPlan& plan);
 
 private:
-    Record merged_record(const OutputPlan& plan, std::vector<PendingWrite> pending_writes);
+    /// What another cook has saved since we loaded, with our file numbers.
+    std::optional<Record> rivals_record();
+    std::vector<Product> merged_products(const OutputPlan& plan, const std::optional<Record>& rival);
+    std::vector<PendingWrite> still_pending(std::vector<PendingWrite> writes);
+    Record merged_record(const OutputPlan& plan, std::vector<PendingWrite> journal);
 
     RecordStore store_;
     Record record_;  ///< As loaded, less its files, which the table has.

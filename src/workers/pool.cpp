@@ -32,8 +32,10 @@ unsigned affordable_workers(unsigned wanted) {
 
 Result<void> WorkerPool::send(Worker& worker, Assignment assignment, Order order) {
     if (!worker.process) {
-        const auto is_alive = [](const Worker& other) { return other.process.has_value(); };
-        worker.had_company = !dying_.empty() || std::any_of(workers_.begin(), workers_.end(), is_alive);
+        worker.had_company = !dying_.empty();
+        for (Worker& other : workers_) {  // Those may still be starting, and so be crowded out by this one.
+            if (other.process) worker.had_company = other.had_company = true;
+        }
         auto process = WorkerProcess::start(worker_arguments());
         if (!process) return process.error();
         worker.process = std::move(*process);

@@ -51,7 +51,7 @@ private:
         std::deque<Assignment> assignments;
         Clock::duration busy_for{};  ///< On the first of them.
         bool is_fresh = true;        ///< It has finished no stage, and is no copy.
-        bool had_company = false;    ///< Other workers were alive when it was started.
+        bool had_company = false;    ///< Other workers were alive at the same time.
         bool is_given_up = false;    ///< The system had no room for it.
     };
 

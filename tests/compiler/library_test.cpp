@@ -25,7 +25,7 @@ TEST(CompilerLibrary, GivesTheToolsBytes) {
     const std::string source = compute("near() + B", "#include \"near.glsl\"\n#include <far.glsl>");
     const Sandbox box;
     for (const auto& [name, text] : headers) box.write(name, text);
-    const CompileOptions plain{.defines = {{"B", "0"}, {"A", "1"}, {"B", "2"}}, .include_dirs = {"lib"}};
+    const CompileOptions plain{.defines = {{"B", "0"}, {"A", "1"}, {"B", "2"}}, .include_dirs = {"./lib//"}};
     CompileOptions debug = plain;
     debug.debug = DebugInfo::source;
     CompileOptions optimized = plain;
@@ -58,6 +58,14 @@ TEST(CompilerLibrary, ReportsFaultsAsValuesAndOpensNoFile) {
                 HasSubstr("its own line"));
     EXPECT_THAT(messages_of(compile("unnamed", compute("1"))), HasSubstr("cannot tell the stage"));
     EXPECT_TRUE(compile("unnamed", compute("1"), {.stage = Stage::compute}));
+}
+
+TEST(CompilerLibrary, TheCallbackMayCompileToo) {
+    const ReadHeader checking = [](const std::string& /*path*/) {
+        return compile("node.comp", compute("1")) ? "#define V 1\n" : "#error\n";
+    };
+    EXPECT_EQ(compile("a.comp", compute("V", "#include \"v.glsl\""), {}, checking).code,
+              compile("a.comp", compute("1")).code);
 }
 
 TEST(CompilerLibrary, ThreadsCanCompileAtOnce) {

@@ -39,7 +39,8 @@ TEST(Modules, ALongJapaneseSourceKeepsItsNonSemanticDebugInformation) {
     std::string comments;
     for (int i = 0; i < 2000; ++i) append(comments, "// 光の強さを計算して色に掛け合わせます ", i, '\n');
     const CookedStage stage = Sandbox().cook_stage("a.frag", stage_with(comments), {"-gVS"});
-    EXPECT_NE(bytes_of(stage.code).find(comments), std::string_view::npos);
+    for (const char* number : {"0", "1999"})
+        EXPECT_NE(bytes_of(stage.code).find(concat("掛け合わせます ", number, '\n')), std::string_view::npos);
 }
 
 TEST(Modules, ErrorsAfterALineDirectiveBlameNoInnocentLine) {

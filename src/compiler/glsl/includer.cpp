@@ -29,6 +29,28 @@ bool holds_quoted_token(std::string_view line, std::string_view message) {
     return !token.empty() && line.find(token) != std::string_view::npos;
 }
 
+/// Every stretch of lines that glslang may know by each name.
+using Stretches = std::multimap<std::string_view, std::pair<const ProbedFiles::File*, Renumbering>>;
+
+/// The file, unless `#line` gave a name of its own, and the line's text, if that is certain.
+std::pair<const ProbedFiles::File*, std::string> culprit_of(const Diagnostic& diagnostic, const Stretches& stretches,
+                                                            bool is_renumbered) {
+    const bool is_number = diagnostic.file.find_first_not_of("0123456789") == std::string::npos;
+    const ProbedFiles::File* blamed = nullptr;
+    std::set<std::pair<const ProbedFiles::File*, std::string>> suspects;
+    const auto [first, last] = stretches.equal_range(diagnostic.file);
+    for (auto named = first; named != last; ++named) {
+        const auto& [file, stretch] = named->second;
+        if (named->first == file->name || (is_number && blamed == nullptr)) blamed = file;
+        if (!stretch.first_number || diagnostic.line < *stretch.first_number) continue;
+        const std::string line =
+            unshield(excerpt_of(file->source->text, diagnostic.line - *stretch.first_number + stretch.first_line));
+        if (!is_renumbered || holds_quoted_token(line, diagnostic.message)) suspects.emplace(file, line);
+    }
+    if (suspects.size() != 1) return {blamed, ""};
+    return {is_number ? suspects.begin()->first : blamed, suspects.begin()->second};
+}
+
 IncludeResult* nothing_to_include() { return new IncludeResult("skipped", "", 0, nullptr); }
 
 }  // namespace
@@ -65,35 +87,20 @@ bool ProbedFiles::any_mentions(std::string_view word) const {
 
 std::vector<StageDiagnostic> ProbedFiles::locate(std::vector<Diagnostic> diagnostics) const {
     if (diagnostics.empty()) return {};
-    // Every stretch of lines that glslang may know by each name.
-    std::multimap<std::string_view, std::pair<const File*, Renumbering>> stretches;
+    Stretches stretches;
     for (const File* file : in_order_) {
         for (const Renumbering& stretch : renumberings_in(file->source->text))
             stretches.emplace(stretch.name.empty() ? file->name : stretch.name, std::pair(file, stretch));
     }
     const bool is_renumbered = stretches.size() > in_order_.size();
-
     std::vector<StageDiagnostic> located;
     for (Diagnostic& diagnostic : diagnostics) {
         if (diagnostic.file.empty()) diagnostic.file = stage_file().name;
-        const bool is_number = diagnostic.file.find_first_not_of("0123456789") == std::string::npos;
-        const File* blamed = nullptr;
-        std::set<std::pair<const File*, std::string>> suspects;
-        const auto [first, last] = stretches.equal_range(diagnostic.file);
-        for (auto named = first; named != last; ++named) {
-            const auto& [file, stretch] = named->second;
-            if (named->first == file->name || (is_number && blamed == nullptr)) blamed = file;
-            if (!stretch.first_number || diagnostic.line < *stretch.first_number) continue;
-            const std::string line =
-                unshield(excerpt_of(file->source->text, diagnostic.line - *stretch.first_number + stretch.first_line));
-            if (!is_renumbered || holds_quoted_token(line, diagnostic.message)) suspects.emplace(file, line);
-        }
-        if (suspects.size() == 1) diagnostic.excerpt = suspects.begin()->second;
-        if (suspects.size() == 1 && is_number) blamed = suspects.begin()->first;
-        if (blamed == nullptr && diagnostic.file == "0") blamed = &stage_file();
-        diagnostic.file = blamed != nullptr ? blamed->probe.path : unshield(diagnostic.file);
-        located.push_back(
-            {blamed != nullptr ? std::optional(blamed->probe.root) : std::nullopt, std::move(diagnostic)});
+        auto [file, excerpt] = culprit_of(diagnostic, stretches, is_renumbered);
+        if (file == nullptr && diagnostic.file == "0") file = &stage_file();
+        diagnostic.file = file != nullptr ? file->probe.path : unshield(diagnostic.file);
+        diagnostic.excerpt = std::move(excerpt);
+        located.push_back({file != nullptr ? std::optional(file->probe.root) : std::nullopt, std::move(diagnostic)});
     }
     return located;
 }
