@@ -7,6 +7,9 @@ option(SHADERC_COOK_INSTALL "Add install and package rules" ${PROJECT_IS_TOP_LEV
 option(SHADERC_COOK_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(SHADERC_COOK_FAST_START "Link the tool for speed: mimalloc if found, and a static C++ library" ON)
 
+set(SHADERC_COOK_LIBRARY_SOURCES "" CACHE PATH
+    "A folder with the sources of glslang, SPIRV-Tools, SPIRV-Cross and libuv, to build in place of their packages")
+
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   set(CMAKE_CXX_EXTENSIONS OFF)
@@ -17,9 +20,6 @@ include(tools/cmake/BuildSettings.cmake)
 include(tools/cmake/ShadercCook.cmake)
 
 if(SHADERC_COOK_BUILD_TOOL)
-  if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
-    message(FATAL_ERROR "The shaderc-cook tool builds on Linux only. SHADERC_COOK_BUILD_TOOL=OFF builds the libraries.")
-  endif()
   include(tools/cmake/ToolDependencies.cmake)
 endif()
 
@@ -27,7 +27,9 @@ add_subdirectory(src)
 
 if(SHADERC_COOK_BUILD_TESTS AND SHADERC_COOK_BUILD_TOOL)
   enable_testing()
-  add_subdirectory(tools/benchmark)
+  if(LINUX)
+    add_subdirectory(tools/benchmark)
+  endif()
   add_subdirectory(tests)
 endif()
 

@@ -1,25 +1,50 @@
-find_package(GTest REQUIRED)
-find_package(nlohmann_json REQUIRED)
+if(SHADERC_COOK_GOOGLETEST_SOURCE)
+  set(INSTALL_GTEST OFF CACHE BOOL "")
+  add_subdirectory(${SHADERC_COOK_GOOGLETEST_SOURCE} ${PROJECT_BINARY_DIR}/libraries/googletest EXCLUDE_FROM_ALL SYSTEM)
+  set_target_properties(gtest gmock gmock_main PROPERTIES UNITY_BUILD OFF)
+  foreach(library gtest gmock gmock_main)
+    target_compile_options(${library} PRIVATE -O0)
+  endforeach()
+else()
+  find_package(GTest REQUIRED)
+endif()
 include(GoogleTest)
 
-add_library(shaderc_cook_test_support STATIC support/sandbox.cpp)
+if(WIN32 AND NOT CMAKE_HOST_WIN32)
+  set(drive Z:)  # Wine's name for the whole file system.
+endif()
+
+add_library(shaderc_cook_test_support STATIC support/process.cpp support/sandbox.cpp)
 shaderc_cook_own_target(shaderc_cook_test_support)
 target_include_directories(shaderc_cook_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(shaderc_cook_test_support PUBLIC SHADERC_COOK_TOOL="$<TARGET_FILE:shaderc_cook_cli>"
-                                                            SHADERC_COOK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(shaderc_cook_test_support PUBLIC shaderc_cook_runtime)
+target_compile_definitions(shaderc_cook_test_support PUBLIC SHADERC_COOK_TOOL="${drive}$<TARGET_FILE:shaderc_cook_cli>"
+                                                            SHADERC_COOK_SOURCE_DIR="${drive}${PROJECT_SOURCE_DIR}")
+target_link_libraries(shaderc_cook_test_support PUBLIC shaderc_cook_platform PRIVATE uv_a)
+
+set(filter "*")
+if(NOT LINUX)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS linux-only.txt)
+  file(STRINGS linux-only.txt left_out REGEX "^[A-Z][A-Za-z]*[.]")
+  list(TRANSFORM left_out REPLACE " .*" "")
+  list(JOIN left_out ":" left_out)
+  set(filter "-${left_out}")
+endif()
 
 function(shaderc_cook_test name)
   add_executable(${name} ${ARGN})
   shaderc_cook_own_target(${name})
   target_link_libraries(${name} PRIVATE shaderc_cook_test_support GTest::gmock_main)
   # Tests spend their time in other processes, and compile in half the time unoptimized.
-  target_compile_options(${name} PRIVATE -O0)
+  if(MSVC)
+    target_compile_options(${name} PRIVATE /Od)
+    target_sources(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests/windows/utf8.manifest)
+  else()
+    target_compile_options(${name} PRIVATE -O0)
+  endif()
   add_dependencies(${name} shaderc_cook_cli)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600 LABELS ${name})
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER "${filter}"
+                       PROPERTIES TIMEOUT 600 LABELS ${name})
 endfunction()
-
-add_subdirectory(vulkan)
 
 shaderc_cook_test(unit_tests
   compiler/library_test.cpp fuzz/parsers.cpp fuzz/seeded_test.cpp outputs/freshness_test.cpp plan/glob_test.cpp
@@ -28,12 +53,38 @@ shaderc_cook_test(unit_tests
 target_link_libraries(unit_tests PRIVATE shaderc_cook_cook)
 
 shaderc_cook_test(tool_tests
-  cli/commands_test.cpp cli/options_test.cpp codegen/generated_test.cpp codegen/layout_property_test.cpp
-  compiler/lengths_property_test.cpp compiler/limits_test.cpp compiler/modules_test.cpp
-  compiler/reflection_test.cpp compiler/text_test.cpp cook/cache_test.cpp
-  cook/check_test.cpp cook/freshness_test.cpp cook/manifest_test.cpp cook/mishaps_test.cpp cook/model_test.cpp
-  cook/linking_test.cpp cook/own_files_test.cpp cook/pressure_test.cpp cook/programs_test.cpp cook/watch_test.cpp)
-target_link_libraries(tool_tests PRIVATE shaderc_cook_compiler shaderc_cook_platform shaderc_cook_test_gpu spirv-cross-core)
+  cli/commands_test.cpp cli/options_test.cpp compiler/limits_test.cpp compiler/modules_test.cpp
+  compiler/reflection_test.cpp compiler/text_test.cpp cook/cache_test.cpp cook/check_test.cpp cook/freshness_test.cpp
+  cook/letter_case_test.cpp cook/linking_test.cpp cook/manifest_test.cpp cook/mishaps_test.cpp cook/model_test.cpp
+  cook/own_files_test.cpp cook/programs_test.cpp cook/watch_test.cpp)
+target_link_libraries(tool_tests PRIVATE shaderc_cook_plan spirv-cross-core)
+
+if(WIN32)
+  target_sources(tool_tests PRIVATE windows/windows_test.cpp)
+  set_source_files_properties(windows/windows_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
+
+# The example applications, built here too so that warnings and clang-tidy reach them.
+add_executable(editor_example consumer/editor.cpp)
+shaderc_cook_own_target(editor_example)
+target_link_libraries(editor_example PRIVATE shaderc_cook::compiler)
+add_test(NAME editor_example COMMAND editor_example)
+
+if(NOT LINUX)
+  return()
+endif()
+
+shaderc_cook(example_shaders SOURCES consumer/shaders HEADER shaders.hpp NAMESPACE shaders)
+add_executable(example consumer/main.cpp)
+shaderc_cook_own_target(example)
+target_link_libraries(example PRIVATE example_shaders shaderc_cook::runtime)
+add_test(NAME example COMMAND example $<TARGET_GENEX_EVAL:example_shaders,$<TARGET_PROPERTY:example_shaders,SHADERC_COOK_OUTPUT_DIR>>)
+
+add_subdirectory(vulkan)
+
+target_sources(tool_tests PRIVATE codegen/generated_test.cpp codegen/layout_property_test.cpp
+                                  compiler/lengths_property_test.cpp linux/pressure_test.cpp linux/processes_test.cpp)
+target_link_libraries(tool_tests PRIVATE shaderc_cook_test_gpu)
 
 shaderc_cook_test(integration_tests cmake/benchmark_test.cpp cmake/function_test.cpp cmake/recipes_test.cpp)
 target_compile_definitions(integration_tests PRIVATE SHADERC_COOK_BENCHMARK="$<TARGET_FILE:shaderc-cook-benchmark>")
@@ -47,14 +98,3 @@ if(SHADERC_COOK_FUZZ)
   shaderc_cook_own_target(parsers_fuzzer)
   target_link_libraries(parsers_fuzzer PRIVATE parsers_fuzzer_entry shaderc_cook_cook -fsanitize=fuzzer)
 endif()
-
-# The example application, built here too so that warnings and clang-tidy reach it.
-shaderc_cook(example_shaders SOURCES consumer/shaders HEADER shaders.hpp NAMESPACE shaders)
-add_executable(example consumer/main.cpp)
-shaderc_cook_own_target(example)
-target_link_libraries(example PRIVATE example_shaders shaderc_cook::runtime)
-add_test(NAME example COMMAND example $<TARGET_GENEX_EVAL:example_shaders,$<TARGET_PROPERTY:example_shaders,SHADERC_COOK_OUTPUT_DIR>>)
-add_executable(editor_example consumer/editor.cpp)
-shaderc_cook_own_target(editor_example)
-target_link_libraries(editor_example PRIVATE shaderc_cook::compiler)
-add_test(NAME editor_example COMMAND editor_example)

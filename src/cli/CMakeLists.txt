@@ -6,7 +6,7 @@ shaderc_cook_own_target(shaderc_cook_cli)
 set_target_properties(shaderc_cook_cli PROPERTIES OUTPUT_NAME shaderc-cook EXPORT_NAME cli)
 target_link_libraries(shaderc_cook_cli PRIVATE shaderc_cook_cook CLI11::CLI11)
 
-if(SHADERC_COOK_FAST_START)
+if(SHADERC_COOK_FAST_START AND LINUX)
   if(TARGET mimalloc)
     target_link_libraries(shaderc_cook_cli PRIVATE mimalloc)
   endif()

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::string_view literal_lines = "--literal-lines";
 
-bool exists(std::string_view path) { return stamp_of(std::string(path)).kind != FileKind::missing; }
+bool exists(std::string_view path) { return stamp_of(absolute_path(path, current_folder())).kind != FileKind::missing; }
 
 bool looks_like_option(std::string_view word) {
     return word.size() > 1 && (word[0] == '@' || (word[0] == '-' && !is_digit(word[1])));
@@ -19,7 +19,8 @@ bool looks_like_option(std::string_view word) {
 /// Whether gcc's rules would make other arguments of the line, and ones that could work.
 bool has_second_reading(std::string line) {
     const auto is_paired = [&](char quote) { return std::count(line.begin(), line.end(), quote) > 1; };
-    if (trimmed(line) != line || is_paired('"') || is_paired('\'') || line.find('\\') != std::string::npos) return true;
+    const bool has_escape = !paths_have_drives && line.find('\\') != std::string::npos;
+    if (trimmed(line) != line || is_paired('"') || is_paired('\'') || has_escape) return true;
     std::replace(line.begin(), line.end(), '\t', ' ');
     std::vector<std::string_view> words = split(line, ' ');
     std::erase(words, "");
@@ -32,7 +33,7 @@ bool has_second_reading(std::string line) {
 }
 
 Result<void> add_lines_of(const std::string& path, std::vector<std::string>& arguments) {
-    const auto contents = read_file(path);
+    const auto contents = read_file(absolute_path(path, current_folder()));
     if (!contents) return contents.error();
     const auto text = decode_text(contents->bytes);
     if (!text) return Diagnostic{path, text.error().line, text.error().message};

@@ -1,8 +1,5 @@
 #include "cli/console.hpp"
 
-#include <cstdio>
-
-#include "platform/descriptor.hpp"
 #include "platform/machine.hpp"
 #include "platform/paths.hpp"
 #include "runtime/strings.hpp"
@@ -68,7 +65,7 @@ std::string Console::shown_path(const std::string& path) const {
 }
 
 std::string Console::shown_text(std::string text) const {
-    if (style_.base_folder.size() <= 1) return text;
+    if (style_.base_folder.empty() || is_root(style_.base_folder)) return text;
     const std::string prefix = style_.base_folder + '/';
     for (std::size_t at = 0; (at = text.find(prefix, at)) != std::string::npos;) {
         const bool starts_path = at == 0 || text[at - 1] == ' ' || text[at - 1] == '"';
@@ -93,7 +90,7 @@ std::string Console::painted(std::string_view text, std::string_view attributes)
 
 void Console::write(const std::string& text) {
     const std::string whole = (std::exchange(is_progress_shown_, false) ? "\r\x1B[K" : "") + text;
-    std::fwrite(whole.data(), 1, whole.size(), stderr);
+    std::ignore = write_to(StandardStream::error, whole);
 }
 
 void Console::diagnose(const Diagnostic& diagnostic) {
@@ -136,9 +133,9 @@ void Console::show_progress(std::size_t done, std::size_t total) {
 }
 
 bool Console::print(std::string_view text) {
-    if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return true;
-    diagnose(system_error("", "write to standard output"));
-    return false;
+    const auto written = write_to(StandardStream::output, text);
+    if (!written) diagnose(written.error().while_trying("write to standard output", ""));
+    return static_cast<bool>(written);
 }
 
 }  // namespace shaderc_cook

@@ -121,8 +121,9 @@ void declare_cook(OptionParser& parser, CookCommand& command) {
                                    const std::string& help) {
         parser.value(name, type, help, [&parser, &request, &path, name](const std::string& text) {
             path = parser.absolute(name, text);
-            if (&path == &request.output) request.is_output_a_folder = text.ends_with('/');
-            request.has_relative_target = !is_absolute(text);  // The stamp is declared last, so it decides.
+            if (&path == &request.output)
+                request.is_output_a_folder = text.ends_with('/') || (paths_have_drives && text.ends_with('\\'));
+            request.has_relative_target = !is_spelled_absolute(text);  // The stamp is declared last, so it decides.
         });
     };
     target_option("-o,--output", "OUT", request.output,

@@ -9,7 +9,7 @@ int main(int argc, char** argv) {
     using namespace shaderc_cook;
     try {
         prepare_process();
-        const std::vector<std::string> arguments(argv + 1, argv + argc);
+        const std::vector<std::string> arguments = command_line(argc, argv);
         serve_if_worker(arguments);
         const auto invocation = parse_arguments(arguments);
         if (!invocation) return invocation.error();

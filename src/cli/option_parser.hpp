@@ -118,7 +118,7 @@ public:
 
 private:
     std::string input_or_option(const std::string& name, const std::string& text) {
-        has_absolute_input_ = has_absolute_input_ || (!name.starts_with('-') && is_absolute(text));
+        has_absolute_input_ = has_absolute_input_ || (!name.starts_with('-') && is_spelled_absolute(text));
         return absolute(name, text);
     }
 

@@ -2,7 +2,7 @@
 file(GLOB_RECURSE shaping_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp ${PROJECT_SOURCE_DIR}/src/*.?pp)
 set(identity ${CMAKE_CURRENT_BINARY_DIR}/build_identity.cpp)
 add_custom_command(OUTPUT ${identity}
-  COMMAND ${CMAKE_COMMAND} "-DSOURCES=${shaping_sources}" -DVERSION=${PROJECT_VERSION} -DOUTPUT=${identity}
+  COMMAND ${CMAKE_COMMAND} -DTOP=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION} -DOUTPUT=${identity}
           -P ${PROJECT_SOURCE_DIR}/tools/cmake/BuildIdentity.cmake
   DEPENDS ${shaping_sources} ${PROJECT_SOURCE_DIR}/tools/cmake/BuildIdentity.cmake
   VERBATIM)

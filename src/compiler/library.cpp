@@ -23,12 +23,6 @@ std::string without_dots(std::string_view path) {
     return join(steps, "/");
 }
 
-std::string with_forward_slashes(std::string_view path) {
-    std::string text(path);
-    std::replace(text.begin(), text.end(), '\\', '/');
-    return text;
-}
-
 CompiledShader compile_here(std::string_view path, std::string_view text, const CompileOptions& options,
                             const ReadHeader& read_header) {
     StageRequest request{without_dots(with_forward_slashes(path)), options};

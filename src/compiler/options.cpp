@@ -6,7 +6,7 @@ namespace shaderc_cook {
 namespace {
 
 std::optional<Stage> stage_with_extension(std::string_view extension) {
-    const auto* found = std::find(stage_extensions.begin(), stage_extensions.end(), extension);
+    const auto found = std::find(stage_extensions.begin(), stage_extensions.end(), extension);
     if (found == stage_extensions.end()) return std::nullopt;
     return static_cast<Stage>(found - stage_extensions.begin());
 }

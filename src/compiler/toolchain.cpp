@@ -14,8 +14,8 @@ std::string glslang_version() {
 }
 
 std::string toolchain_versions() {
-    return concat("shaderc-cook ", tool_version(), "\nglslang ", glslang_version(), '\n',
-                  spvSoftwareVersionDetailsString(), "\nSPIRV-Cross (C API ", SPVC_C_API_VERSION_MAJOR, '.',
+    return concat("shaderc-cook ", tool_version(), "\nglslang ", glslang_version(), '\n', "SPIRV-Tools ",
+                  spvSoftwareVersionString(), "\nSPIRV-Cross (C API ", SPVC_C_API_VERSION_MAJOR, '.',
                   SPVC_C_API_VERSION_MINOR, '.', SPVC_C_API_VERSION_PATCH, ")\n");
 }
 

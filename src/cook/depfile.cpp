@@ -56,6 +56,9 @@ private:
 
     /// Empty if a character has no escape that every reader knows. Some would let the rest be read as a command.
     [[nodiscard]] std::optional<std::string> escaped(std::string_view path) const {
+        // Every reader on Windows knows a drive's colon, and not all know an escaped one.
+        std::string text(paths_have_drives && is_absolute(path) && path[1] == ':' ? path.substr(0, 2) : "");
+        path.remove_prefix(text.size());
         constexpr std::string_view lost_by_cmake = "#$:";  // It rewrites depfiles, and drops these escapes.
         const auto is_control = [](char c) { return static_cast<unsigned char>(c) < ' ' || c == '\x7F'; };
         if (path.find_first_of(";=%|*?[]\"'`<>^&\\") != std::string_view::npos ||
@@ -64,7 +67,6 @@ private:
             (is_for_cmake_ && path.find_first_of(lost_by_cmake) != std::string_view::npos)) {
             return std::nullopt;
         }
-        std::string text;
         for (const char c : path) {
             if (c == ' ' || c == '#' || c == ':') text += '\\';
             if (c == '$') text += '$';

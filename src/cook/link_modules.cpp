@@ -23,7 +23,7 @@ Result<std::vector<Diagnostic>> link_modules(const LinkRequest& request) {
     for (const std::string& path : request.stages) {
         auto sidecar = verified_sidecar(path);
         if (!sidecar) {
-            errors.push_back(sidecar.error());
+            errors.push_back(sidecar.error().diagnostic);
             continue;
         }
         // A module records its SPIR-V version, but not its target.

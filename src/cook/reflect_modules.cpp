@@ -45,7 +45,7 @@ Reflected reflect_modules(const ReflectRequest& request) {
     std::vector<Result<std::size_t>> results(request.modules.size(), std::size_t{0});
     WorkerPool::Batch batch;
     for (std::size_t i = 0; i < request.modules.size(); ++i) {
-        const auto existing = request.force ? Diagnostic{} : verified_sidecar(request.modules[i]);
+        const auto existing = request.force ? LoadError{} : verified_sidecar(request.modules[i]);
         if (!existing || (!request.entry.empty() && existing->reflection.entry_point != request.entry))
             batch.tasks.push_back({i});
     }

@@ -2,6 +2,7 @@
 
 #include "cache/packing.hpp"
 #include "compiler/toolchain.hpp"
+#include "cook/include_case.hpp"
 #include "outputs/freshness.hpp"
 #include "platform/machine.hpp"
 #include "platform/paths.hpp"
@@ -205,6 +206,8 @@ private:
             if (root || stamp_of(path).kind == FileKind::regular) diagnostic.file = path;
             outcome.diagnostics.push_back(std::move(diagnostic));
         }
+        if (request.options.warnings != Warnings::ignore)
+            move_to_end(outcome.diagnostics, include_case_.warnings_for(request, stage.probes));
         if (stage.files.empty()) return fail(outcome, {}, product.inputs);
         if (digest_of_files(states) != stage.contents) {
             results_.saw_edit = true;
@@ -248,6 +251,7 @@ private:
     const std::uint64_t toolchain_;
     std::vector<std::uint8_t> needs_compiler_;
     StageResults results_;
+    IncludeCaseCheck include_case_;
     std::once_flag is_cache_prepared_;
     std::mutex sharing_;  ///< Guards the rest, and what `results_` has for all jobs together.
     std::vector<FileNumber> failed_inputs_;

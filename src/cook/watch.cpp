@@ -41,11 +41,12 @@ public:
 
     [[nodiscard]] Relevance relevance_of(const FileEvent& event) const {
         if (event.path.empty()) return Relevance::possible;
-        if (paths_.contains(event.path)) return event.is_folder ? Relevance::possible : Relevance::certain;
+        const Relevance of_an_input = event.is_folder || event.is_doubtful ? Relevance::possible : Relevance::certain;
+        if (paths_.contains(folded_case(event.path))) return of_an_input;
         const std::string_view name = file_name_of(event.path);
         if (name.starts_with('.') || !source_folders_.contains(std::string(folder_of(event.path))))
             return Relevance::none;
-        if (stage_of_file(name)) return Relevance::certain;
+        if (stage_of_file(name)) return of_an_input;
         // A new file may be a folder, a link to one, or something that a manifest's rule makes a stage of.
         return event.is_new && can_be_source(name) ? Relevance::possible : Relevance::none;
     }
@@ -60,13 +61,14 @@ private:
     /// Renaming any folder above a path, or retargeting any link on the way, changes what the path means.
     void add(const std::string& path) {
         for_each_step_to(path, [&](const std::string& step) {
-            const bool is_new = paths_.insert(step).second;
-            if (is_new) folders_.emplace(folder_of(step));
-            return is_new;
+            paths_.insert(folded_case(step));
+            folders_.emplace(folder_of(step));
+            return steps_.insert(step).second;
         });
     }
 
-    std::unordered_set<std::string> paths_;
+    std::unordered_set<std::string> steps_;
+    std::unordered_set<std::string> paths_;  ///< Those steps in folded case, since an event has the disk's spelling.
     std::set<std::string> folders_;
     std::set<std::string> source_folders_;
 };

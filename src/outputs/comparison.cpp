@@ -3,6 +3,7 @@
 #include <map>
 
 #include "outputs/output_kinds.hpp"
+#include "outputs/verify.hpp"
 #include "platform/files.hpp"
 #include "platform/folder_tree.hpp"
 #include "platform/paths.hpp"
@@ -82,7 +83,7 @@ Result<Comparison> compare_folders(const std::string& before, const std::string&
 
 Result<SidecarOrProgram> load_sidecar_or_program(const std::string& path) {
     const std::string file = names_module(path) ? sidecar_path_for(path) : path;
-    const auto json = read_document(system_path(file));
+    const auto json = read_output(file);
     const auto document = json ? open_document(*json, file) : json.error();
     if (!document) return document.error().diagnostic;
     const auto either = [](auto loaded) -> Result<SidecarOrProgram> {

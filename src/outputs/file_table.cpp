@@ -44,7 +44,7 @@ void FileTable::observe(KnownFile& file, std::uint64_t max_bytes) {
         const auto read = stamp.size <= max_bytes ? digest_of_file(file.path) : Diagnostic{};
         file.digest = read ? read->digest : unreadable_file;
         if (read) file.stamp = read->stamp;
-        file.is_settled = read && is_settled(file.stamp, now);
+        file.is_settled = read && is_settled(file.stamp, now) && has_change_time(file.path, file.stamp);
     }
     if (file.is_settled) has_news_ = true;
 }

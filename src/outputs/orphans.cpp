@@ -92,6 +92,16 @@ std::vector<Diagnostic> warnings_of_strays(History& history, PlannedPaths& plann
              Severity::warning}};
 }
 
+/// After a rename that changed only letter case, the disk still has the old spelling of the file or of its folders.
+void respell(std::string old_path, std::string new_path) {
+    for (; old_path != new_path && !is_root(old_path);
+         old_path.resize(folder_of(old_path).size()), new_path.resize(folder_of(new_path).size())) {
+        const std::string renamed = join_path(folder_of(old_path), file_name_of(new_path));
+        if (renamed != old_path && !is_link(old_path) && !is_link(renamed))
+            std::ignore = rename_file(old_path, renamed);
+    }
+}
+
 void remove_empty_folders(const std::set<std::string>& folders, const OutputPlan& plan) {
     const std::set<std::string_view> source_folders(plan.source_folders.begin(), plan.source_folders.end());
     const auto may_go = [&](const std::string& folder) {
@@ -119,6 +129,7 @@ Removal remove_orphans(History& history, PlannedPaths& planned, const std::set<s
     for (const ProductOutput& output : release.outputs) {
         const std::string& path = history.files().path(output.file);
         if (history.files().output_digest(output.file) == output.digest && !planned.reaches(path)) orphans.insert(path);
+        if (const std::string* wanted = planned.other_spelling_of(path)) respell(path, *wanted);
         folders.emplace(folder_of(path));
     }
     Removal removal;

@@ -38,7 +38,9 @@ bool is_depfile(std::string_view head) {
     const std::string text = text_of_head(head);
     const std::vector<std::string_view> lines = split(text, '\n');
     const std::string_view first = lines.front();
-    if (!first.ends_with(": \\") && !first.substr(0, first.find_first_of(": ")).ends_with(module_suffix)) return false;
+    if (!first.ends_with(": \\") &&
+        !first.substr(0, first.find_first_of(": ", paths_have_drives ? 2 : 0)).ends_with(module_suffix))
+        return false;
     const auto is_only_names = [](std::string_view line) {
         return line.empty() || line.starts_with("  ") || line.ends_with(':');
     };

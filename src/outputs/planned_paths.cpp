@@ -30,8 +30,18 @@ bool PlannedPaths::contains(const std::string& path) {
     return std::binary_search(sorted().begin(), sorted().end(), path);
 }
 
+const std::string* PlannedPaths::other_spelling_of(const std::string& path) {
+    std::call_once(is_folded_, [&] {
+        for (const std::string& planned : sorted()) by_folded_path_.emplace(folded_case(planned), &planned);
+    });
+    const auto found = by_folded_path_.find(folded_case(path));
+    if (found == by_folded_path_.end() || *found->second == path) return nullptr;
+    const FileStamp stamp = stamp_of(path);
+    return stamp.kind == FileKind::regular && stamp.id == stamp_of(*found->second).id ? found->second : nullptr;
+}
+
 bool PlannedPaths::reaches(const std::string& path) {
-    return contains(path) || by_real_path().contains(resolve_links(path));
+    return contains(path) || other_spelling_of(path) != nullptr || by_real_path().contains(resolve_links(path));
 }
 
 Result<void> PlannedPaths::check_is_apart(const std::string& output) {

@@ -31,7 +31,10 @@ public:
 
     [[nodiscard]] bool contains(const std::string& path);
 
-    /// Also through links.
+    /// The planned path that differs from this one only in letter case, if the disk takes the two for one file.
+    [[nodiscard]] const std::string* other_spelling_of(const std::string& path);
+
+    /// Also through links, and in another letter case.
     [[nodiscard]] bool reaches(const std::string& path);
 
     /// Fails if links make this output the same file as another.
@@ -43,6 +46,8 @@ private:
     const OutputPlan plan_;
     std::once_flag is_sorted_;
     std::vector<std::string> sorted_;
+    std::once_flag is_folded_;
+    std::map<std::string, const std::string*> by_folded_path_;
     std::once_flag is_resolved_;
     std::multimap<std::string, std::string_view> by_real_path_;
 };

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "outputs/output_kinds.hpp"
+#include "outputs/verify.hpp"
 #include "platform/folder_tree.hpp"
 #include "platform/folders.hpp"
 #include "platform/paths.hpp"
@@ -26,16 +27,16 @@ bool is_from_glslang(const std::string& module) {
 bool is_from_a_cook(const std::string& path, bool has_bare_modules) {
     switch (kind_of_name(path).value()) {
         case OutputKind::module:
-            return is_from_glslang(path) && (has_bare_modules || load_stage(system_path(path)));
+            return is_from_glslang(path) && (has_bare_modules || verified_sidecar(path));
         case OutputKind::sidecar: {
             const std::string module = module_path_for(path);
             return (stamp_of(module).kind == FileKind::missing || is_from_glslang(module)) &&
-                   load_sidecar(system_path(path));
+                   load_output<Sidecar>(path, parse_sidecar);
         }
         case OutputKind::program:
-            return static_cast<bool>(load_program(system_path(path)));
+            return static_cast<bool>(load_output(path, parse_program));
         default:
-            return static_cast<bool>(load_permutations(system_path(path)));
+            return static_cast<bool>(load_output(path, parse_permutations));
     }
 }
 
@@ -69,7 +70,7 @@ Result<std::vector<std::string>> files_named_like_outputs(const OutputPlan& plan
 
 bool has_outdated_sidecar(const std::string& module) {
     if (stamp_of(sidecar_path_for(module)).kind == FileKind::missing) return false;
-    const auto stage = load_stage(system_path(module));
+    const auto stage = verified_sidecar(module);
     return !stage && stage.error().fault == LoadFault::other_module;
 }
 

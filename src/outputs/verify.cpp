@@ -9,6 +9,7 @@
 #include "platform/machine.hpp"
 #include "platform/paths.hpp"
 #include "runtime/diagnostics.hpp"
+#include "runtime/document.hpp"
 #include "shaderc_cook/program.hpp"
 
 namespace shaderc_cook {
@@ -32,23 +33,29 @@ Result<void> check_linked_module(const ProgramModule& linked, const std::string&
 
 }  // namespace
 
-Result<Sidecar> verified_sidecar(const std::string& path) {
-    const std::string module = module_path_for(path);
+Loaded<std::string> read_output(const std::string& path) {
+    auto contents = read_file(path, max_document_bytes);
+    if (!contents) return LoadError{LoadFault::unreadable, contents.error()};
+    return std::move(contents->bytes);
+}
+
+Loaded<Sidecar> verified_sidecar(const std::string& path) {
+    const auto module = read_output(module_path_for(path));
+    if (!module) return module.error();
     const std::string sidecar = sidecar_path_for(path);
-    auto stage = load_stage(system_path(module), system_path(sidecar));
-    if (stage) return std::move(stage->sidecar);
-    if (stamp_of(sidecar).kind == FileKind::missing && stamp_of(module).kind == FileKind::regular)
-        return Diagnostic{module, 0, "the module has no sidecar"};
-    return stage.error().diagnostic;
+    const auto json = read_output(sidecar);
+    if (json) return parse_sidecar(*json, std::as_bytes(std::span(*module)), sidecar);
+    if (stamp_of(sidecar).kind != FileKind::missing) return json.error();
+    return LoadError{LoadFault::unreadable, {module_path_for(path), 0, "the module has no sidecar"}};
 }
 
 Result<void> verify_stage(const std::string& path) {
-    if (const auto sidecar = verified_sidecar(path); !sidecar) return sidecar.error();
+    if (const auto sidecar = verified_sidecar(path); !sidecar) return sidecar.error().diagnostic;
     return {};
 }
 
 Result<void> verify_program(const std::string& path) {
-    const auto program = load_program(system_path(path));
+    const auto program = load_output(path, parse_program);
     if (!program) return program.error().diagnostic;
     for (const ProgramModule& module : program->modules) {
         if (const auto checked = check_linked_module(module, absolute_path(module.file, folder_of(path))); !checked)
@@ -58,7 +65,7 @@ Result<void> verify_program(const std::string& path) {
 }
 
 Result<void> verify_index(const std::string& path) {
-    const auto index = load_permutations(system_path(path));
+    const auto index = load_output(path, parse_permutations);
     if (!index) return index.error().diagnostic;
     for (const Permutation& permutation : index->permutations()) {
         const std::string file = absolute_path(permutation.file, folder_of(path));

@@ -8,8 +8,18 @@
 
 namespace shaderc_cook {
 
+/// The bytes of a module, sidecar, program file or index.
+Loaded<std::string> read_output(const std::string& path);
+
+template <class T>
+Loaded<T> load_output(const std::string& path, Loaded<T> (*parse)(std::string_view json, std::string_view file)) {
+    const auto json = read_output(path);
+    if (!json) return json.error();
+    return parse(*json, path);
+}
+
 /// `path` names a module or one of its sidecars.
-Result<Sidecar> verified_sidecar(const std::string& path);
+Loaded<Sidecar> verified_sidecar(const std::string& path);
 
 /// For the table of output kinds.
 Result<void> verify_stage(const std::string& path);

@@ -43,7 +43,7 @@ Result<std::string> writable_path(const Destination& destination, const InputFil
     const std::string_view rename = named_by.empty() ? "move it away" : "choose another name";
 
     const FileStamp stamp = stamp_of(target);
-    if (stamp.kind == FileKind::inaccessible) return system_error(path, "write");
+    if (stamp.kind == FileKind::inaccessible) return Diagnostic{path, 0, "cannot write: its folder cannot be searched"};
     if (stamp.kind == FileKind::folder || stamp.kind == FileKind::special)
         return Diagnostic{path, 0, "cannot write: not a regular file"};
     const bool exists = stamp.kind == FileKind::regular;

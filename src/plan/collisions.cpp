@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "codegen/embed.hpp"
+#include "platform/paths.hpp"
 #include "runtime/strings.hpp"
 
 namespace shaderc_cook {
@@ -56,15 +57,20 @@ Result<void> check_destinations(const CookRequest& request, const Plan& plan, co
         if (destination.kind != OutputKind::module && !is_stream(*target))
             writers.emplace_back(targets.emplace_back(std::move(*target)), destination.named_by);
     }
-    std::unordered_map<std::string_view, std::string_view> by_path(writers.size());
-    for (const auto& [path, writer] : writers) {
-        if (const auto [earlier, is_new] = by_path.emplace(path, writer); !is_new)
-            return Diagnostic{std::string(path), 0,
-                              concat("both ", earlier->second, " and ", writer, " would write this file")};
+    // On every system, so that what cooks on Linux also cooks, and can be checked out, where letter case is ignored.
+    std::unordered_map<std::string, const Writer*> by_folded_path(writers.size());
+    for (const Writer& writer : writers) {
+        const auto [earlier, is_new] = by_folded_path.emplace(folded_case(writer.first), &writer);
+        if (is_new) continue;
+        const auto& [other_path, other] = *earlier->second;
+        return Diagnostic{std::string(writer.first), 0,
+                          concat("both ", other, " and ", writer.second, " would write this file",
+                                 other_path == writer.first ? "" : ", apart from letter case")};
     }
     for (const PlannedSource& source : plan.sources) {
-        if (const auto writer = by_path.find(source.path); writer != by_path.end())
-            return Diagnostic{source.path, 0, concat(writer->second, " would overwrite this source")};
+        if (can_be_source(source.path) && named.empty()) continue;  // No other output has a name like this.
+        if (const auto writer = by_folded_path.find(folded_case(source.path)); writer != by_folded_path.end())
+            return Diagnostic{source.path, 0, concat(writer->second->second, " would overwrite this source")};
     }
     return {};
 }

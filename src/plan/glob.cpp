@@ -1,6 +1,7 @@
 #include "plan/glob.hpp"
 
-#include "platform/paths.hpp"
+#include "plan/name_pattern.hpp"
+#include "runtime/path_strings.hpp"
 #include "runtime/strings.hpp"
 
 namespace shaderc_cook {

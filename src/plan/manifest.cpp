@@ -51,13 +51,12 @@ void require(const JsonNode& node, const Result<void>& checked) {
 }
 
 std::string path_text_of(const JsonNode& node) {
-    std::string text = node.expect(JsonKind::string).text;
+    const std::string& text = node.expect(JsonKind::string).text;
     if (text.empty()) node.reject("a path cannot be empty");
     if (std::any_of(text.begin(), text.end(), [](char c) { return static_cast<unsigned char>(c) < ' '; })) {
         node.reject("the path holds a control character; in JSON, write a backslash as \\\\ or use /");
     }
-    std::replace(text.begin(), text.end(), '\\', '/');
-    return text;
+    return with_forward_slashes(text);
 }
 
 Pattern glob_of(const JsonNode& node) {

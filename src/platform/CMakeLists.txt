@@ -1,4 +1,23 @@
 shaderc_cook_layer(platform
-  cpu_quota.cpp event_loop.cpp file_events.cpp files.cpp folder_tree.cpp folders.cpp linux/warm_copy.cpp
-  linux/workers.cpp machine.cpp paths.cpp posix/workers.cpp worker_process.cpp worker_service.cpp)
+  descriptor.cpp event_loop.cpp files.cpp folder_tree.cpp folders.cpp machine.cpp paths.cpp worker_process.cpp
+  worker_service.cpp)
 target_link_libraries(shaderc_cook_platform PUBLIC Threads::Threads PRIVATE uv_a)
+target_include_directories(shaderc_cook_platform SYSTEM PRIVATE ${SHADERC_COOK_UTFCPP_INCLUDE_DIR})
+
+if(WIN32)
+  target_sources(shaderc_cook_platform PRIVATE windows/system.cpp windows/workers.cpp)
+  target_link_libraries(shaderc_cook_platform PRIVATE advapi32 psapi shell32)
+else()
+  target_sources(shaderc_cook_platform PRIVATE posix/system.cpp posix/workers.cpp)
+endif()
+
+if(APPLE)
+  target_sources(shaderc_cook_platform PRIVATE macos/system.cpp)
+endif()
+
+if(LINUX)
+  target_sources(shaderc_cook_platform PRIVATE
+    linux/cpu_quota.cpp linux/file_events.cpp linux/system.cpp linux/warm_copy.cpp linux/workers.cpp)
+else()
+  target_sources(shaderc_cook_platform PRIVATE not_linux/file_events.cpp not_linux/warm_copy.cpp)
+endif()

@@ -2,13 +2,13 @@
 #pragma once
 
 #include <chrono>
-#include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "platform/descriptor.hpp"
+#include "shaderc_cook/result.hpp"
 
 namespace shaderc_cook {
 
@@ -17,6 +17,7 @@ struct FileEvent {
     bool is_folder = false;
     bool is_new = false;       ///< Created, or renamed into place.
     bool is_complete = false;  ///< A file was closed after writing, or renamed into place.
+    bool is_doubtful = false;  ///< It may only have been read.
 };
 
 class FileEvents {
@@ -30,10 +31,11 @@ public:
     std::vector<FileEvent> wait(std::optional<std::chrono::milliseconds> timeout);
 
 private:
-    explicit FileEvents(Descriptor queue) : queue_(std::move(queue)) {}
+    struct Watches;
 
-    Descriptor queue_;
-    std::multimap<int, std::string> folders_;  ///< By watch. Links give one watch several paths.
+    explicit FileEvents(std::shared_ptr<Watches> watches) : watches_(std::move(watches)) {}
+
+    std::shared_ptr<Watches> watches_;
 };
 
 }  // namespace shaderc_cook

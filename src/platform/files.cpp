@@ -1,15 +1,11 @@
 #include "platform/files.hpp"
 
 #include <array>
-#include <cerrno>
 #include <chrono>
-#include <system_error>
+#include <map>
+#include <mutex>
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "platform/descriptor.hpp"
+#include "platform/file_call.hpp"
 #include "runtime/strings.hpp"
 
 namespace shaderc_cook {
@@ -17,66 +13,49 @@ namespace {
 
 constexpr std::int64_t second = 1'000'000'000;
 
-FileStamp stamp_from(const struct stat& status) {
-    const auto nanoseconds = [](const timespec& time) {  // Wraps for dates past 2262, which still tells them apart.
-        return static_cast<std::int64_t>(static_cast<std::uint64_t>(time.tv_sec) * second +
-                                         static_cast<std::uint64_t>(time.tv_nsec));
-    };
-    const FileKind other = S_ISDIR(status.st_mode) ? FileKind::folder : FileKind::special;
-    return {S_ISREG(status.st_mode) ? FileKind::regular : other,
+FileStamp stamp_from(const uv_stat_t& status) {
+    const auto nanoseconds =
+        [](const uv_timespec_t& time) {  // Wraps for dates past 2262, which still tells them apart.
+            return static_cast<std::int64_t>(static_cast<std::uint64_t>(time.tv_sec) * second +
+                                             static_cast<std::uint64_t>(time.tv_nsec));
+        };
+    const std::uint64_t type = status.st_mode & S_IFMT;
+    const FileKind other = type == S_IFDIR ? FileKind::folder : FileKind::special;
+    return {type == S_IFREG ? FileKind::regular : other,
             {status.st_dev, status.st_ino},
-            static_cast<std::uint64_t>(status.st_size),
+            status.st_size,
             nanoseconds(status.st_mtim),
             nanoseconds(status.st_ctim)};
 }
 
 Result<std::pair<Descriptor, FileStamp>> open_regular(const std::string& path) {
-    Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
-    struct stat status {};
-    if (!file || ::fstat(file.number(), &status) != 0) return system_error(path, "read");
-    if (!S_ISREG(status.st_mode)) return Diagnostic{path, 0, "cannot read: not a regular file"};
-    return std::pair(std::move(file), stamp_from(status));
+    Descriptor file;
+    const auto opened = patiently([&]() -> SystemResult<void> {
+        auto attempt = Descriptor::open(path, UV_FS_O_RDONLY | UV_FS_O_NONBLOCK | UV_FS_O_NOCTTY);
+        if (!attempt) return attempt.error();
+        file = std::move(*attempt);
+        return {};
+    });
+    if (!opened) return opened.error().while_trying("read", path);
+    FileCall status(uv_fs_fstat, file.number());
+    if (status.status() < 0) return SystemError{status.status()}.while_trying("read", path);
+    const FileStamp stamp = stamp_from(status.request().statbuf);
+    if (stamp.kind != FileKind::regular) return Diagnostic{path, 0, "cannot read: not a regular file"};
+    return std::pair(std::move(file), stamp);
 }
 
-Result<void> write_with(int flags, const std::string& path, std::string_view bytes) {
-    Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666));
-    if (!file || !file.write_all(bytes) || !file.close()) return system_error(path, "write");
-    return {};
+Result<void> reported(const SystemResult<void>& outcome, std::string_view action, const std::string& path) {
+    if (outcome) return {};
+    return outcome.error().while_trying(action, path);
 }
 
 }  // namespace
 
-bool Descriptor::write_all(std::string_view bytes) const {
-    while (!bytes.empty()) {
-        const ssize_t written = ::write(number_, bytes.data(), bytes.size());
-        if (written < 0 && errno != EINTR) return false;
-        if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
-    }
-    return true;
-}
-
-std::optional<std::size_t> Descriptor::read_fully(std::span<char> buffer) const {
-    std::size_t filled = 0;
-    while (filled < buffer.size()) {
-        const ssize_t count = ::read(number_, &buffer[filled], buffer.size() - filled);
-        if (count == 0) break;
-        if (count < 0 && errno != EINTR) return std::nullopt;
-        if (count > 0) filled += static_cast<std::size_t>(count);
-    }
-    return filled;
-}
-
-bool Descriptor::close() { return number_ < 0 || ::close(std::exchange(number_, -1)) == 0; }
-
-Diagnostic system_error(const std::string& file, std::string_view action) {
-    const std::string cause = std::generic_category().message(errno);
-    return {file, 0, concat("cannot ", action, ": ", cause)};
-}
-
 FileStamp stamp_of(const std::string& path) {
-    struct stat status {};
-    if (::stat(path.c_str(), &status) == 0) return stamp_from(status);
-    const bool is_absent = errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG;
+    FileCall call(uv_fs_stat, native_path(path).c_str());
+    const int status = call.status();
+    if (status == 0) return stamp_from(call.request().statbuf);
+    const bool is_absent = status == UV_ENOENT || status == UV_ENOTDIR || status == UV_ENAMETOOLONG;
     return {is_absent ? FileKind::missing : FileKind::inaccessible};
 }
 
@@ -91,6 +70,15 @@ bool is_settled(const FileStamp& stamp, std::int64_t read_at) {
     return latest < read_at - (coarse ? 3 * second : second / 20);
 }
 
+bool has_change_time(const std::string& path, const FileStamp& stamp) {
+    static std::mutex asking;
+    static std::map<std::uint64_t, bool> by_device;
+    const std::lock_guard lock(asking);
+    const auto [known, is_new] = by_device.try_emplace(stamp.id.device);
+    if (is_new) known->second = file_system_keeps_change_times(path);
+    return known->second;
+}
+
 Result<FileContents> read_file(const std::string& path, std::uint64_t max_bytes) {
     const auto opened = open_regular(path);
     if (!opened) return opened.error();
@@ -101,7 +89,7 @@ Result<FileContents> read_file(const std::string& path, std::uint64_t max_bytes)
     }
     contents.bytes.resize(contents.stamp.size);
     const auto filled = file.read_fully(contents.bytes);
-    if (!filled) return system_error(path, "read");
+    if (!filled) return filled.error().while_trying("read", path);
     contents.bytes.resize(*filled);
     return contents;
 }
@@ -114,44 +102,43 @@ Result<FileStamp> read_in_pieces(const std::string& path, const std::function<bo
     for (std::uint64_t done = 0; done < stamp.size;) {
         const auto count =
             file.read_fully(std::span(piece).first(std::min<std::uint64_t>(piece.size(), stamp.size - done)));
-        if (!count) return system_error(path, "read");
+        if (!count) return count.error().while_trying("read", path);
         if (*count == 0 || !take({piece.data(), *count})) break;
         done += *count;
     }
     return stamp;
 }
 
-bool is_stream(const std::string& path) {
-    return path.starts_with("/dev/std") || path.starts_with("/dev/fd/") || path.starts_with("/proc/self/fd/") ||
-           stamp_of(path).kind == FileKind::special;
-}
+bool is_stream(const std::string& path) { return is_name_of_stream(path) || stamp_of(path).kind == FileKind::special; }
 
 Result<void> write_in_place(const std::string& path, std::string_view bytes) {
-    return write_with(O_TRUNC | O_NOFOLLOW, path, bytes);
+    return reported(write_with(UV_FS_O_TRUNC | UV_FS_O_NOFOLLOW, path, bytes), "write", path);
 }
 
 Result<void> append_to_file(const std::string& path, std::string_view bytes) {
-    return write_with(O_APPEND, path, bytes);
+    return reported(write_with(UV_FS_O_APPEND, path, bytes), "write", path);
 }
 
-Result<void> touch_file(const std::string& path) {
-    if (::utimensat(AT_FDCWD, path.c_str(), nullptr, 0) != 0) return system_error(path, "touch");
-    return {};
-}
+Result<void> touch_file(const std::string& path) { return reported(set_times_to_now(path), "touch", path); }
 
 void wait_until_older(const std::string& path) {
     const std::int64_t modified = stamp_of(path).modified;
-    for (int tries = 0; tries < 40; ++tries) {  // Bounded, since a file server has a clock of its own.
-        timespec tick{};
-        ::clock_gettime(CLOCK_REALTIME_COARSE, &tick);
-        if (tick.tv_sec * second + tick.tv_nsec > modified) return;
-        ::usleep(300);
-    }
+    // Bounded, since a file server has a clock of its own.
+    for (int tries = 0; tries < 80 && coarse_clock_now() <= modified; ++tries)
+        std::this_thread::sleep_for(std::chrono::microseconds(300));
+}
+
+Result<void> rename_file(const std::string& from, const std::string& to) {
+    const auto attempt = [&] {
+        return FileCall(uv_fs_rename, native_path(from).c_str(), native_path(to).c_str()).outcome();
+    };
+    return reported(patiently(attempt), "write", to);
 }
 
 Result<void> remove_file(const std::string& path) {
-    if (::unlink(path.c_str()) != 0 && errno != ENOENT) return system_error(path, "remove");
-    return {};
+    const auto removed = patiently([&] { return FileCall(uv_fs_unlink, native_path(path).c_str()).outcome(); });
+    if (!removed && removed.error().code == UV_ENOENT) return {};
+    return reported(removed, "remove", path);
 }
 
 }  // namespace shaderc_cook

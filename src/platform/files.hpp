@@ -56,6 +56,9 @@ std::int64_t file_clock_now();
 /// write soon after the first may not.
 bool is_settled(const FileStamp& stamp, std::int64_t read_at);
 
+/// False on FAT and the like, where a program can write a file and then put its whole stamp back.
+bool has_change_time(const std::string& path, const FileStamp& stamp);
+
 struct FileContents {
     std::string bytes{};
     FileStamp stamp{};  ///< From before the first byte was read.
@@ -80,6 +83,9 @@ Result<void> touch_file(const std::string& path);
 
 /// Returns once any further write is sure to get a later time than this file has: within one tick of the clock.
 void wait_until_older(const std::string& path);
+
+/// Replaces `to` in one step, or else leaves it as it was.
+Result<void> rename_file(const std::string& from, const std::string& to);
 
 /// A missing file is no error.
 Result<void> remove_file(const std::string& path);

@@ -1,17 +1,8 @@
 #include "platform/folders.hpp"
 
 #include <array>
-#include <cerrno>
-#include <cstdio>
-#include <future>
-#include <memory>
 
-#include <dirent.h>
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
+#include "platform/file_call.hpp"
 #include "platform/paths.hpp"
 
 namespace shaderc_cook {
@@ -20,21 +11,10 @@ namespace {
 constexpr std::array<const char*, LockedFolder::max_files_at_once> temporary_names{".shaderc-cook-0.tmp",
                                                                                    ".shaderc-cook-1.tmp"};
 
-struct FolderCloser {
-    void operator()(DIR* folder) const { ::closedir(folder); }
-};
-
-Descriptor open_folder(const std::string& path) {
-    return Descriptor(::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-}
-
-bool write_temporary(int folder, const char* name, std::string_view bytes) {
-    const auto create = [&] {
-        return Descriptor(::openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-    };
-    Descriptor file = create();
-    if (!file && errno == EEXIST && ::unlinkat(folder, name, 0) == 0) file = create();
-    return file && file.write_all(bytes) && file.close();
+SystemResult<void> write_temporary(const std::string& path, std::string_view bytes) {
+    const auto written = write_with(UV_FS_O_EXCL, path, bytes);
+    if (written || written.error().code != UV_EEXIST || !remove_file(path)) return written;
+    return write_with(UV_FS_O_EXCL, path, bytes);
 }
 
 std::function<void(const std::string&)>& lock_wait_listener() {
@@ -42,86 +22,67 @@ std::function<void(const std::string&)>& lock_wait_listener() {
     return listener;
 }
 
-Result<void> take_lock(const Descriptor& folder, const std::string& path) {
-    if (::flock(folder.number(), LOCK_EX | LOCK_NB) == 0) return {};
-    // flock has no time-out, so another thread waits in it. If there is no thread to be had, `get` does.
-    auto locking = std::async([&]() -> Result<void> {
-        while (::flock(folder.number(), LOCK_EX) != 0) {
-            if (errno != EINTR) return system_error(path, "lock the folder");
-        }
-        return {};
-    });
-    if (locking.wait_for(std::chrono::seconds(1)) == std::future_status::timeout) lock_wait_listener()(path);
-    return locking.get();
-}
-
 }  // namespace
 
 void on_long_wait_for_lock(std::function<void(const std::string&)> notify) { lock_wait_listener() = std::move(notify); }
 
 Result<std::vector<FolderEntry>> list_folder(const std::string& path) {
-    const std::unique_ptr<DIR, FolderCloser> folder(::opendir(path.c_str()));
-    if (!folder) return system_error(path, "list the folder");
+    FileCall listing(uv_fs_scandir, native_path(path).c_str(), 0);
+    if (listing.status() < 0) return SystemError{listing.status()}.while_trying("list the folder", path);
     std::vector<FolderEntry> entries;
-    for (;;) {
-        errno = 0;
-        const dirent* entry = ::readdir(folder.get());  // NOLINT(concurrency-mt-unsafe): the stream is not shared
-        if (entry == nullptr) break;
-        const std::string_view name = static_cast<const char*>(entry->d_name);
-        if (name == "." || name == "..") continue;
-        if (entry->d_type == DT_REG || entry->d_type == DT_DIR) {
-            entries.push_back({std::string(name), entry->d_type == DT_REG ? FileKind::regular : FileKind::folder});
+    entries.reserve(static_cast<std::size_t>(listing.status()));
+    for (uv_dirent_t entry; uv_fs_scandir_next(&listing.request(), &entry) == 0;) {
+        if (entry.type == UV_DIRENT_FILE || entry.type == UV_DIRENT_DIR) {
+            entries.push_back({entry.name, entry.type == UV_DIRENT_FILE ? FileKind::regular : FileKind::folder});
         } else {
-            const std::string inner = join_path(path, name);
-            entries.push_back({std::string(name), stamp_of(inner).kind, is_link(inner)});
+            const std::string inner = join_path(path, entry.name);
+            entries.push_back({entry.name, stamp_of(inner).kind, is_link(inner)});
         }
     }
-    if (errno != 0) return system_error(path, "list the folder");
     return entries;
 }
 
 Result<void> make_folders(const std::string& path) {
-    const auto make = [&] { return ::mkdir(path.c_str(), 0777) == 0 || errno == EEXIST; };
-    if (make()) return {};
-    if (errno == ENOENT && path != "/") {
+    const auto make = [&] { return FileCall(uv_fs_mkdir, native_path(path).c_str(), 0777).status(); };
+    int status = make();
+    if (status == UV_ENOENT && !is_root(path)) {
         if (auto made = make_folders(std::string(folder_of(path))); !made) return made;
-        if (make()) return {};
+        status = make();
     }
-    return system_error(path, "create the folder");
+    if (status == 0 || status == UV_EEXIST) return {};
+    return SystemError{status}.while_trying("create the folder", path);
 }
 
-bool remove_empty_folder(const std::string& path) { return ::rmdir(path.c_str()) == 0; }
+bool remove_empty_folder(const std::string& path) {
+    return FileCall(uv_fs_rmdir, native_path(path).c_str()).status() == 0;
+}
 
 Result<LockedFolder> LockedFolder::open(const std::string& path) {
-    Descriptor folder = open_folder(path);
-    if (!folder && errno == ENOENT) {
-        if (auto made = make_folders(path); !made) return made.error();
-        folder = open_folder(path);
+    const auto on_long_wait = [&] { lock_wait_listener()(path); };
+    auto lock = lock_folder(path, on_long_wait);
+    if (!lock && lock.error().code == UV_ENOENT) {
+        if (const auto made = make_folders(path); !made) return made.error();
+        lock = lock_folder(path, on_long_wait);
     }
-    if (!folder) return system_error(path, "write in the folder");
-    if (auto locked = take_lock(folder, path); !locked) return locked.error();
-    return LockedFolder(path, std::move(folder));
+    if (!lock) return lock.error().while_trying("write in the folder", path);
+    return LockedFolder(path, std::move(*lock));
 }
 
 Result<void> LockedFolder::replace(std::span<const NewFile> files) const {
-    const auto give_up = [&](const NewFile& file) {
-        Diagnostic error = system_error(join_path(path_, file.name), "write");
-        remove_temporaries();
-        return error;
-    };
-    const int folder = folder_.number();
-    for (std::size_t i = files.size(); i-- > 0;) {
-        if (!write_temporary(folder, temporary_names.at(i), files[i].bytes)) return give_up(files[i]);
+    const auto temporary = [&](std::size_t i) { return join_path(path_, temporary_names.at(i)); };
+    Result<void> outcome;
+    for (std::size_t i = files.size(); outcome && i-- > 0;) {
+        if (const auto written = write_temporary(temporary(i), files[i].bytes); !written)
+            outcome = written.error().while_trying("write", join_path(path_, files[i].name));
     }
-    for (std::size_t i = 0; i < files.size(); ++i) {
-        const std::string name(files[i].name);
-        if (::renameat(folder, temporary_names.at(i), folder, name.c_str()) != 0) return give_up(files[i]);
-    }
-    return {};
+    for (std::size_t i = 0; outcome && i < files.size(); ++i)
+        outcome = rename_file(temporary(i), join_path(path_, files[i].name));
+    if (!outcome) remove_temporaries();
+    return outcome;
 }
 
 void LockedFolder::remove_temporaries() const {
-    for (const char* name : temporary_names) ::unlinkat(folder_.number(), name, 0);
+    for (const char* name : temporary_names) std::ignore = remove_file(join_path(path_, name));
 }
 
 void sweep_temporaries(const std::string& folder) {

@@ -2,12 +2,12 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "platform/descriptor.hpp"
 #include "platform/files.hpp"
 
 namespace shaderc_cook {
@@ -50,10 +50,10 @@ public:
     void remove_temporaries() const;
 
 private:
-    LockedFolder(std::string path, Descriptor folder) : path_(std::move(path)), folder_(std::move(folder)) {}
+    LockedFolder(std::string path, std::shared_ptr<void> lock) : path_(std::move(path)), lock_(std::move(lock)) {}
 
     std::string path_;
-    Descriptor folder_;
+    std::shared_ptr<void> lock_;
 };
 
 /// Has `notify` called, from any thread, with each folder whose lock another process holds for more than a second.

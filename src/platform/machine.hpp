@@ -4,6 +4,9 @@
 #include <cstddef>
 #include <functional>
 #include <string>
+#include <vector>
+
+#include "platform/descriptor.hpp"
 
 namespace shaderc_cook {
 
@@ -16,7 +19,16 @@ unsigned spare_descriptors(unsigned wanted);
 /// Empty if unset.
 std::string environment_variable(const char* name);
 
+/// True only for one that understands colour codes.
 bool standard_error_is_terminal();
+
+enum class StandardStream : std::uint8_t { output = 1, error = 2 };
+
+/// Takes UTF-8, and changes no line ends.
+SystemResult<void> write_to(StandardStream stream, std::string_view text);
+
+/// In UTF-8 on Windows, and without the program's name.
+std::vector<std::string> command_line(int argc, char** argv);
 
 /// Undoes what the parent may have left amiss: closed standard streams and ignored signals. Also turns a closed pipe
 /// and an oversized file from fatal signals into failed writes, which get a message. Call it first.

@@ -1,7 +1,6 @@
 // What the system makes of a path: the working folder, links, and other names for one file.
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -13,16 +12,17 @@ namespace shaderc_cook {
 std::string current_folder();
 
 /// `path` counted from `base`, without "." or "..". A ".." after a link goes where the system would take it.
-std::string absolute_path(std::string_view path, std::string_view base);
+/// `spelled` may be in any form that the system takes.
+std::string absolute_path(std::string_view spelled, std::string_view base);
 
 /// The same for a path that is absolute already.
 inline std::string clean_path(std::string_view path) { return absolute_path(path, {}); }
 
-/// Matches one file name against `*`, `?` and `[a-z]`, in any letter case.
-bool name_matches(const std::string& pattern, const std::string& name);
+/// For a path as the user typed it.
+bool is_spelled_absolute(std::string_view spelled);
 
-/// For the standard library, and for the runtime library's loaders.
-std::filesystem::path system_path(const std::string& path);
+/// Equal for two paths that a disk which ignores letter case takes for one.
+std::string folded_case(std::string_view path);
 
 bool is_link(const std::string& path);
 
@@ -36,7 +36,7 @@ std::string final_target(std::string path);
 /// any of them changes what the path means. `visit` returns false for one that it has seen before.
 void for_each_step_to(std::string path, const std::function<bool(const std::string& step)>& visit);
 
-/// Another name for a file, which no build system can reduce to the usual one. With a `working_folder` that holds the
+/// Another name for a file, which a build system takes for another file. With a `working_folder` that holds the
 /// file, the name counts from the working folder of whoever uses it.
 std::string alias_of(const std::string& path, std::string_view working_folder = {});
 

@@ -7,6 +7,7 @@
 #include "platform/event_loop.hpp"
 #include "platform/worker_system.hpp"
 #include "runtime/diagnostics.hpp"
+#include "runtime/path_strings.hpp"
 
 namespace shaderc_cook {
 namespace {
@@ -15,8 +16,8 @@ std::string cause_of_death(std::int64_t exit_status, int signal) {
     if (auto crash = describe_crash(exit_status, signal)) return std::move(*crash);
     switch (exit_status) {
         case no_stack:
-            return concat("could not start a thread with a stack of ", worker_stack_bytes >> 20,
-                          " MiB; see `ulimit -u -v`");
+            return concat("could not start a thread with a stack of ", worker_stack_bytes >> 20, " MiB",
+                          paths_have_drives ? "" : "; see `ulimit -u -v`");
         case stack_overflow:
             return "ran out of stack: an expression or statement is nested too deeply";
         case out_of_memory:
@@ -116,6 +117,7 @@ Result<WorkerProcess> WorkerProcess::start(const std::vector<std::string>& argum
     const std::string file = worker_executable();
 
     uv_process_options_t options{};
+    options.flags = UV_PROCESS_WINDOWS_HIDE;
     options.file = file.c_str();
     options.args = command.data();
     options.stdio = streams.data();

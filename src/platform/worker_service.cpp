@@ -15,20 +15,25 @@ public:
     /// False once the tool has gone.
     bool answer_next() {
         MessageHeader header;
-        if (pipe_.read_fully({reinterpret_cast<char*>(&header), sizeof header}) != sizeof header) return false;
+        if (!read({reinterpret_cast<char*>(&header), sizeof header})) return false;
         if (header.kind == MessageKind::copy_order) return !warm_copy::fork_self(pipe_, tool_) || reply({});
         std::string request(header.size, '\0');
-        if (pipe_.read_fully(request) != request.size()) return false;
+        if (!read(request)) return false;
         return reply(handler_(request, [&](std::string_view note) {
             std::ignore = pipe_.write_all(framed({note.size(), 0, MessageKind::note, uv_os_getpid()}, note));
         }));
     }
 
 private:
+    [[nodiscard]] bool read(std::span<char> buffer) const {
+        const auto count = pipe_.read_fully(buffer);
+        return count && *count == buffer.size();
+    }
+
     [[nodiscard]] bool reply(std::string_view bytes) const {
         const std::uint64_t peak = own_peak_resident_bytes();
-        return pipe_.write_all(
-            framed({bytes.size(), peak > inherited_peak_ ? peak : 0, MessageKind::plain, uv_os_getpid()}, bytes));
+        const MessageHeader header{bytes.size(), peak > inherited_peak_ ? peak : 0, MessageKind::plain, uv_os_getpid()};
+        return static_cast<bool>(pipe_.write_all(framed(header, bytes)));
     }
 
     const RequestHandler& handler_;

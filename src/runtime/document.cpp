@@ -17,7 +17,7 @@ LoadError too_large(std::string_view file) {
 }  // namespace
 
 std::string path_text(const std::filesystem::path& path) {
-    const std::u8string text = path.u8string();
+    const std::u8string text = path.generic_u8string();
     return {text.begin(), text.end()};
 }
 

@@ -7,17 +7,28 @@
 
 namespace shaderc_cook {
 
-inline bool is_absolute(std::string_view path) { return path.starts_with('/'); }
+#ifdef _WIN32
+inline constexpr bool paths_have_drives = true;
+#else
+inline constexpr bool paths_have_drives = false;
+#endif
 
-inline bool is_root(std::string_view path) { return path == "/"; }
+/// "/" or, on Windows, also "C:/" or "//server/share/". Empty for a relative path.
+std::string_view root_of(std::string_view path);
+
+inline bool is_absolute(std::string_view path) { return !root_of(path).empty(); }
+inline bool is_root(std::string_view path) { return !path.empty() && root_of(path) == path; }
+
+std::string with_forward_slashes(std::string_view path);
 
 /// `name` inside `folder`, with no clean-up. An absolute `name` stands alone.
 std::string join_path(std::string_view folder, std::string_view name);
 
-/// The way from folder `base` to `path`. Both are absolute, without "." or "..".
+/// The way from folder `base` to `path`. Both are absolute, without "." or "..". There is no way to
+/// another drive, so then it is `path` itself.
 std::string relative_path(std::string_view path, std::string_view base);
 
-/// Empty for a bare file name.
+/// Empty for a bare file name. A root is its own folder.
 std::string_view folder_of(std::string_view path);
 std::string_view file_name_of(std::string_view path);
 

@@ -4,7 +4,6 @@
 #include "cache/packing.hpp"
 #include "compiler/reflect/reflect.hpp"
 #include "compiler/toolchain.hpp"
-#include "platform/paths.hpp"
 #include "platform/worker_process.hpp"
 #include "runtime/document.hpp"
 #include "shaderc_cook/layout.hpp"
@@ -44,8 +43,8 @@ private:
     }
 
     static std::string carry_out(const ReflectOrder& order, const Notify& /*notify*/) {
-        const auto module = read_document(system_path(order.module));
-        const auto sidecars = module ? reflect_foreign(*module) : module.error().diagnostic;
+        const auto module = read_file(order.module, max_document_bytes);
+        const auto sidecars = module ? reflect_foreign(module->bytes) : module.error();
         return pack(sidecars ? ReflectReply{*sidecars, "the module has no entry point"}
                              : ReflectReply{{}, sidecars.error().message});
     }

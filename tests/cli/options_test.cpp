@@ -109,7 +109,7 @@ TEST(Diagnostics, FollowTheChosenFormatAndStayText) {
     const Sandbox box;
     box.write("a,b%\n::c.comp", compute("oops"));
     const auto in_format = [&](const char* format) {
-        return box.run({"env", "-u", "GITHUB_WORKSPACE", tool_path, ".", "--diagnostics-format", format}).err;
+        return box.run({tool_path, ".", "--diagnostics-format", format}, {"GITHUB_WORKSPACE="}).err;
     };
     EXPECT_THAT(in_format("github"),
                 testing::StartsWith("::error file=a%2Cb%25%0A%3A%3Ac.comp,line=4::'oops' : undeclared identifier\n"));

@@ -11,7 +11,7 @@ protected:
 
     [[nodiscard]] Finished try_to_configure(std::string_view body, Arguments more = {}) const {
         box.write("my project/CMakeLists.txt",
-                  concat("cmake_minimum_required(VERSION 3.25)\nproject(game CXX)\ninclude(\"", source_root.native(),
+                  concat("cmake_minimum_required(VERSION 3.25)\nproject(game CXX)\ninclude(\"", source_root.path,
                          "/tools/cmake/ShadercCook.cmake\")\n", body));
         more.insert(more.begin(), {"cmake", "-G", GetParam(), "-Smy project", "-Bmy build", "-DCMAKE_BUILD_TYPE=Debug",
                                    "-DSHADERC_COOK_EXECUTABLE=" + tool_path});
@@ -69,7 +69,7 @@ TEST_P(CMakeFunction, OneBuildIsEnoughAfterAnyChange) {
     box.write("my project/my lib/size.glsl", "\n#error broken\n");
     const Finished failed = build();
     EXPECT_NE(failed.status, 0);
-    EXPECT_THAT(failed.out + failed.err, HasSubstr(box.root().native() + "/my project/my lib/size.glsl:2: error:"));
+    EXPECT_THAT(failed.out + failed.err, HasSubstr(box.root() + "/my project/my lib/size.glsl:2: error:"));
 }
 
 TEST_P(CMakeFunction, LinkingBringsTheHeaderAndTheModules) {

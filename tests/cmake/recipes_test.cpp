@@ -5,7 +5,7 @@ namespace {
 
 /// The code block of a page under docs/ that starts with `first_line`.
 std::string recipe(const std::string& page, std::string_view first_line) {
-    const std::string text = read_whole(source_root / "docs" / page);
+    const std::string text = read_whole(source_root / ("docs/" + page));
     const std::size_t start = text.find(concat('\n', first_line));
     if (start == std::string::npos) throw std::runtime_error(concat("no recipe ", first_line));
     return text.substr(start + 1, text.find("```", start) - start - 1);
@@ -56,7 +56,7 @@ protected:
 
     void use_header_name(const std::string& name) {
         box.replace("shaders/a.comp", header, name);
-        std::filesystem::rename(box / "lib" / header, box / "lib" / name);
+        std::filesystem::rename(box / ("lib/" + header), box / ("lib/" + name));
         header = name;
     }
 

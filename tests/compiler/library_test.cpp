@@ -43,7 +43,7 @@ TEST(CompilerLibrary, GivesTheToolsBytes) {
 TEST(CompilerLibrary, ReportsFaultsAsValuesAndOpensNoFile) {
     const Sandbox box;
     box.write("real.glsl", "");
-    EXPECT_THAT(messages_of(compile(box.path_of("a.comp"), compute("1", "#include \"real.glsl\""))),
+    EXPECT_THAT(messages_of(compile(box / "a.comp", compute("1", "#include \"real.glsl\""))),
                 HasSubstr("a.comp:2: error: cannot include \"real.glsl\": no such file"));
     const CompiledShader broken =
         compile("fx/a.comp", compute("1", "#include \"../h.glsl\""), {}, headers_in({{"h.glsl", "\nint x = nope;\n"}}));

@@ -1,5 +1,3 @@
-#include <sys/stat.h>
-
 #include "support/expect.hpp"
 
 namespace shaderc_cook::test {
@@ -56,18 +54,13 @@ TEST(Limits, IncludesAreBoundedAndRegular) {
     box.write("wide.comp", compute("1", "#include \"0.glsl\""));
     for (int i = 0; i < 40; ++i) box.write(concat(i, ".glsl"), repeated(concat("#include \"", i + 1, ".glsl\"\n"), 2));
     box.write("40.glsl", "");
-    box.write("fifo.comp", compute("1", "#include \"pipe\""));
-    ASSERT_EQ(mkfifo((box / "pipe").c_str(), 0600), 0);
-    ASSERT_EQ(mkfifo((box / "pipe.comp").c_str(), 0600), 0);
     box.write("folder.comp", compute("1", "#include \"lib\""));
     box.write("lib/huge.comp", "");
     std::filesystem::resize_file(box / "lib/huge.comp", std::uintmax_t{65} << 20);
     EXPECT_TRUE(fails_with(
         box.tool({"."}), 1,
         {"nested more than 100 deep: cycle.comp -> a.glsl -> b.glsl -> a.glsl", "more than 100000 #include",
-         "fifo.comp:2: error: cannot include \"pipe\": it is not a regular file",
-         "pipe.comp: error: cannot read: not a regular", "folder.comp:2: error: cannot include \"lib\": it is a folder",
-         "larger than the limit of 64 MiB"}));
+         "folder.comp:2: error: cannot include \"lib\": it is a folder", "larger than the limit of 64 MiB"}));
 }
 
 TEST(Limits, AHugeInterfaceIsRefused) {

@@ -7,7 +7,7 @@
 namespace shaderc_cook::test {
 namespace {
 
-const std::filesystem::path golden_folder = source_root / "tests/golden";
+const Folder golden_folder{source_root / "tests/golden"};
 
 Sidecar sidecar_at(const std::filesystem::path& path) {
     auto sidecar = load_sidecar(path);
@@ -23,11 +23,11 @@ TEST(Reflection, MatchesGoldenSidecarsAndFrozenHashesUnderAnyOptions) {
         {"patches.tesc", "a267acadde25bb59"},    {"surface.rchit", "79d4ca5117a98903"}};
     const Sandbox box;
     for (Arguments options : {Arguments{}, {"-O"}, {"-Os", "--target-env=vulkan1.3"}, {"-g", "--target-spv=spv1.4"}}) {
-        options.insert(options.end(), {golden_folder, "-o", "out"});
+        options.insert(options.end(), {golden_folder.path, "-o", "out"});
         box.cook(options);
         for (const auto& [name, hash] : frozen) {
             const std::string file = concat(name, ".spv", sidecar_suffix);
-            const Sidecar cooked = sidecar_at(box / "out" / file);
+            const Sidecar cooked = sidecar_at(box / ("out/" + file));
             EXPECT_THAT(diff(sidecar_at(golden_folder / file).reflection, cooked.reflection).changes, IsEmpty())
                 << name << options[0];
             EXPECT_EQ(to_hex(cooked.stable_hash), hash) << name << options[0];
@@ -37,7 +37,7 @@ TEST(Reflection, MatchesGoldenSidecarsAndFrozenHashesUnderAnyOptions) {
 
 TEST(Reflection, FollowsTheSchemaAndTheDocumentedEncoding) {
     const Sandbox box;
-    box.cook({golden_folder, source_root / "shaders", "-o", "out"});
+    box.cook({golden_folder.path, source_root / "shaders", "-o", "out"});
     Arguments validate{"jsonschema"};
     Arguments recompute{source_root / "tools/recompute_hash.py"};
     std::string hashes;
@@ -45,7 +45,7 @@ TEST(Reflection, FollowsTheSchemaAndTheDocumentedEncoding) {
     for (const std::string& name : names_in(box, "out", sidecar_suffix)) {
         validate.insert(validate.end(), {"-i", "out/" + name});
         recompute.push_back("out/" + name);
-        const Sidecar sidecar = sidecar_at(box / "out" / name);
+        const Sidecar sidecar = sidecar_at(box / ("out/" + name));
         append(hashes, to_hex(sidecar.stable_hash), '\n');
         stages.insert(sidecar.reflection.stage);
     }

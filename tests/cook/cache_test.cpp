@@ -17,8 +17,8 @@ TEST(Cache, ServesAnotherCheckoutTheSameBytesAndWarnings) {
     write_checkout(box, "one");
     write_checkout(box, "deeper/two");
     box.cook({"one/src", "-Ione/lib", "-o", "out1", "-g", "-j1", "--cache-dir=cache"});
-    const Finished hit = box.run({"env", "SHADERC_COOK_CACHE_DIR=cache", tool_path, box / "deeper/two/src",
-                                  "-Ideeper/two/lib", "-o", "out2", "-g"});
+    const Finished hit = box.run({tool_path, box / "deeper/two/src", "-Ideeper/two/lib", "-o", "out2", "-g"},
+                                 {"SHADERC_COOK_CACHE_DIR=cache"});
     EXPECT_THAT(hit.err, AllOf(HasSubstr("deeper/two/src/a.comp:3: warning:"), HasSubstr("2 cached")));
     EXPECT_FALSE(box.exists("out2/.shaderc-cook"));
     box.cook({"deeper/two/src", "-Ideeper/two/lib", "-o", "out3", "-g", "-j8"});

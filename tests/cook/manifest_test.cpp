@@ -24,7 +24,7 @@ protected:
     }
 
     [[nodiscard]] std::uint32_t size_in(const std::string& module) const {
-        return load_stage(box / "out" / module)->sidecar.reflection.workgroup_size.value()[0];
+        return load_stage(box / ("out/" + module))->sidecar.reflection.workgroup_size.value()[0];
     }
 
     Sandbox box;

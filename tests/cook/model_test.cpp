@@ -18,7 +18,7 @@ public:
         box_.write(in("targets/1.glsl"), "#define LINKED 2\n");
         box_.write(in("lib/value.glsl"), "#define VALUE 1\n");
         box_.write(source("a.comp"), stage_text(0));
-        fs::create_symlink("../targets/0.glsl", box_ / in("lib/linked.glsl"));
+        link_to(0);
         write_manifest();
     }
 
@@ -28,7 +28,7 @@ public:
         if (below(12) == 0) {
             append(history_, "\nkilled cook ", option_);
             const Process doomed(command(), box_ / top_);
-            std::this_thread::sleep_for(std::chrono::microseconds(below(6000)));
+            std::this_thread::sleep_for(std::chrono::microseconds(below(paths_have_drives ? 60'000 : 6000)));
         }
         if (below(12) == 0) change();
         if (below(25) == 0) orphans_by_check();
@@ -61,6 +61,14 @@ private:
                       version, "; }\n");
     }
 
+    /// Where there are no links, a hard link stands in: it too changes what a path means and no file's contents.
+    void link_to(std::size_t target) const {
+        const std::string link = box_ / in("lib/linked.glsl");
+        box_.remove(in("lib/linked.glsl"));
+        if (has_links_) return fs::create_symlink(concat("../targets/", target, ".glsl"), link);
+        fs::create_hard_link(box_ / in(concat("targets/", target, ".glsl")), link);
+    }
+
     void write_manifest() const { box_.write(in("m.json"), concat(R"({"sources": [")", sources_, R"("]})")); }
 
     void change() {
@@ -78,8 +86,7 @@ private:
                 return below(2) == 0 ? box_.write(source("value.glsl"), "#define VALUE 7\n")
                                      : box_.remove(source("value.glsl"));
             case 4:
-                box_.remove(in("lib/linked.glsl"));
-                return fs::create_symlink(concat("../targets/", below(2), ".glsl"), box_ / in("lib/linked.glsl"));
+                return link_to(below(2));
             case 5:
                 option_ = Strings{"-O0", "-O", "-g", "--no-reflect"}[below(4)];
                 return;
@@ -141,8 +148,8 @@ private:
     void damage_cache_entry() {
         Strings names;
         std::error_code absent;
-        for (const auto& entry : fs::directory_iterator(box_ / in(own_cache) / "entries", absent))
-            names.push_back(entry.path());
+        for (const auto& entry : fs::directory_iterator(box_ / in(concat(own_cache, "/entries")), absent))
+            names.push_back(entry.path().generic_string());
         if (names.empty() || below(4) != 0) return;
         std::sort(names.begin(), names.end());
         const std::string& name = names[below(names.size())];
@@ -219,6 +226,7 @@ private:
 
     static constexpr const char* own_cache = "out/.shaderc-cook/shaderc-cook.cache";
 
+    const bool has_links_ = can_make_links();
     Sandbox box_;
     std::mt19937 random_;
     std::string top_ = "here";

@@ -121,7 +121,7 @@ TEST_F(OwnFiles, WhatLooksLikeAFileDoesNotBecomeAFolder) {
     EXPECT_TRUE(fails_with(box.tool({"src/a.comp", "-o", "-"}), 2, {"standard stream"}));
     for (const std::string folder : {"a.inc/", "v1.2"}) {
         box.cook({"src/a.comp", "-o", folder});
-        EXPECT_TRUE(load_stage(box / folder / "a.comp.spv"));
+        EXPECT_TRUE(load_stage(box / concat(folder, "/a.comp.spv")));
     }
 }
 

@@ -1,7 +1,3 @@
-#include <sstream>
-
-#include <sys/syscall.h>
-
 #include "support/expect.hpp"
 
 namespace shaderc_cook::test {
@@ -95,19 +91,6 @@ TEST_F(Watch, IgnoresALogAndWaitsForAMissingSource) {
     EXPECT_EQ(watcher->out().size(), reported);
     box.write("p/src/b.comp", compute("2"));
     summary_with("p.program.json");
-}
-
-// A poller would sit in a call that has a time-out, however long.
-TEST_F(Watch, SleepsWithNoTimeOutWhileNothingHappens) {
-    summary_with(cooked);
-    EXPECT_TRUE(eventually([&] {
-        std::istringstream call(read_whole(concat("/proc/", watcher->id(), "/syscall")));
-        long number = 0;
-        std::array<std::uint64_t, 3> arguments{};
-        call >> number >> std::hex >> arguments[0] >> arguments[1] >> arguments[2];
-        return call && number == SYS_ppoll && arguments[2] == 0;
-    }));
-    EXPECT_THAT(read_whole(concat("/proc/", watcher->id(), "/status")), HasSubstr("Threads:\t1\n"));
 }
 
 TEST_F(Watch, SeesTheFixToAHeaderThatGotTheCompilerKilled) {

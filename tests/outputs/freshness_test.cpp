@@ -23,7 +23,7 @@ protected:
         for (FileNumber file = 0; file < files.size(); ++file) remembered.push_back(files.known(file));
     }
 
-    [[nodiscard]] std::string path_of(std::string_view name) const { return box.path_of(name); }
+    [[nodiscard]] std::string path_of(std::string_view name) const { return box / name; }
 
     [[nodiscard]] std::string verdict(std::string_view recipe = "recipe", bool trusts_stamps = true) const {
         FileTable files(remembered, trusts_stamps);

@@ -15,6 +15,7 @@ TEST(GlobSet, FindsWhatTryingEachPatternFinds) {
         return text;
     };
     std::vector<Glob> globs;
+    globs.reserve(300);
     for (int i = 0; i < 300; ++i)
         globs.push_back(*Glob::parse(text_of({"a", "B", ".", "/", "*", "?", "**/", "[ab]", "{a,b/}", "[", "]"})));
     std::vector<const Glob*> pointers;

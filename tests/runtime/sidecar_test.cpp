@@ -57,7 +57,7 @@ TEST(Sidecar, LoadsAsPeopleSaveIt) {
 
 // These files were written by the release that introduced format 1. They are never regenerated.
 TEST(StoredData, FormatOneStillOpens) {
-    const auto folder = source_root / "tests/data/format_1";
+    const Folder folder{source_root / "tests/data/format_1"};
     const auto sidecar = load_sidecar(folder / "lit.frag.spv.reflection.json");
     const auto program = load_program(folder / "lit.program.json");
     const auto index = load_permutations(folder / "lit.permutations.json");
@@ -72,7 +72,7 @@ TEST(StoredData, FormatOneStillOpens) {
 
 // Between them, these have every field that came with format 2. They are never regenerated either.
 TEST(StoredData, FormatTwoStillOpens) {
-    const auto folder = source_root / "tests/data/format_2";
+    const Folder folder{source_root / "tests/data/format_2"};
     const auto sidecar = load_sidecar(folder / "relay.geom.spv.reflection.json");
     const auto program = load_program(folder / "sky.program.json");
     ASSERT_TRUE(sidecar && program);

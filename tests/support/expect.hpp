@@ -59,7 +59,7 @@ inline JsonNode report_of(const Sandbox& box, Arguments arguments) {
 inline Statuses statuses_in(const JsonNode& report) {
     Statuses statuses;
     for (const JsonNode& stage : at(report, "stages").children) {
-        statuses[std::filesystem::path(at(stage, "output").text).filename()] = at(stage, "status").text;
+        statuses[std::string(file_name_of(at(stage, "output").text))] = at(stage, "status").text;
     }
     return statuses;
 }
@@ -83,6 +83,14 @@ inline testing::AssertionResult fails_with(const Finished& run, int status, cons
             return testing::AssertionFailure() << "no \"" << phrase << "\" in " << run;
     }
     return testing::AssertionSuccess();
+}
+
+/// Wine makes no links, and Windows only in developer mode.
+inline bool can_make_links() {
+    const Sandbox box;
+    std::error_code error;
+    std::filesystem::create_symlink("a", box / "b", error);
+    return !error && std::filesystem::is_symlink(box / "b");
 }
 
 /// Lets files grow old enough for their stamps to be trusted, which is when a stale result could slip through.

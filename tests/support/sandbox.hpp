@@ -3,10 +3,12 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "runtime/path_strings.hpp"
 #include "shaderc_cook/sidecar.hpp"
 
 namespace shaderc_cook::test {
@@ -14,7 +16,15 @@ namespace shaderc_cook::test {
 using Arguments = std::vector<std::string>;
 
 inline const std::string tool_path = SHADERC_COOK_TOOL;
-inline const std::filesystem::path source_root = SHADERC_COOK_SOURCE_DIR;
+
+/// Paths are strings here, as in the tool: UTF-8, with forward slashes.
+struct Folder {
+    std::string path;
+
+    std::string operator/(std::string_view name) const { return join_path(path, name); }
+};
+
+inline const Folder source_root{SHADERC_COOK_SOURCE_DIR};
 
 struct Finished {
     int status = -1;  ///< 128 plus the signal, if one ended it.
@@ -27,26 +37,31 @@ std::ostream& operator<<(std::ostream& stream, const Finished& finished);
 
 std::string read_whole(const std::filesystem::path& path);
 
-/// A running program in its own process group. The destructor kills the group.
+/// A running program, in its own process group where the system has those. The destructor kills it.
 class Process {
 public:
-    Process(const Arguments& command, const std::filesystem::path& folder);
+    /// `variables`, each "NAME=value", are added to the environment.
+    Process(const Arguments& command, const std::string& folder, const Arguments& variables = {});
     Process(const Process&) = delete;
     Process& operator=(const Process&) = delete;
     ~Process();
 
-    [[nodiscard]] int id() const { return id_; }
+    [[nodiscard]] int id() const;
     /// All that it has printed so far.
     [[nodiscard]] std::string out() const;
     [[nodiscard]] std::string err() const;
     Finished wait();
 
+    /// Windows ends the process, whatever the signal.
+    void signal(int number);
+
 private:
-    int out_;
-    int err_;
-    int id_;
-    bool has_ended_ = false;
+    struct State;
+    std::unique_ptr<State> state_;
 };
+
+/// Whether a process that this one started is still alive, a zombie not being one.
+bool has_workers_left(const Process& parent);
 
 class Sandbox {
 public:
@@ -56,17 +71,14 @@ public:
     Sandbox& operator=(const Sandbox&) = delete;
     ~Sandbox();
 
-    [[nodiscard]] const std::filesystem::path& root() const { return root_; }
-    [[nodiscard]] std::filesystem::path operator/(std::string_view name) const { return root_ / name; }
-
-    /// As the tool spells paths.
-    [[nodiscard]] std::string path_of(std::string_view name) const { return (root_ / name).generic_string(); }
+    [[nodiscard]] const std::string& root() const { return root_; }
+    [[nodiscard]] std::string operator/(std::string_view name) const { return join_path(root_, name); }
 
     /// Creates parent folders.
     void write(std::string_view name, std::string_view bytes) const;
-    [[nodiscard]] std::string read(std::string_view name) const { return read_whole(root_ / name); }
-    [[nodiscard]] bool exists(std::string_view name) const { return std::filesystem::exists(root_ / name); }
-    void remove(std::string_view name) const { std::filesystem::remove_all(root_ / name); }
+    [[nodiscard]] std::string read(std::string_view name) const { return read_whole(*this / name); }
+    [[nodiscard]] bool exists(std::string_view name) const { return std::filesystem::exists(*this / name); }
+    void remove(std::string_view name) const { std::filesystem::remove_all(*this / name); }
 
     /// Replaces the first `from` in a file. Throws if there is none.
     void replace(std::string_view name, std::string_view from, std::string_view to) const;
@@ -77,7 +89,9 @@ public:
     /// As `snapshot`, with each file's inode and modification time instead: equal if nothing was rewritten.
     [[nodiscard]] std::map<std::string, std::string> stamps(std::string_view folder) const;
 
-    [[nodiscard]] Finished run(const Arguments& command) const { return Process(command, root_).wait(); }
+    [[nodiscard]] Finished run(const Arguments& command, const Arguments& variables = {}) const {
+        return Process(command, root_, variables).wait();
+    }
     /// Runs shaderc-cook.
     [[nodiscard]] Finished tool(Arguments arguments) const;
     /// Runs shaderc-cook, and throws with its output unless it succeeds.
@@ -88,7 +102,7 @@ public:
                                          Arguments options = {}) const;
 
 private:
-    std::filesystem::path root_;
+    std::string root_;
 };
 
 }  // namespace shaderc_cook::test

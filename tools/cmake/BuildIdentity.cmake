@@ -1,7 +1,11 @@
-# Script: writes OUTPUT, a C++ file that holds VERSION and a digest of the contents of SOURCES.
+# Script: writes OUTPUT, a C++ file that holds VERSION and a digest of the source code below TOP.
+file(GLOB_RECURSE sources RELATIVE "${TOP}" "${TOP}/include/*.hpp" "${TOP}/src/*.?pp")
+list(SORT sources)
 set(digests "")
-foreach(source IN LISTS SOURCES)
-  file(SHA256 "${source}" digest)
+foreach(source IN LISTS sources)
+  file(READ "${TOP}/${source}" text)
+  string(REPLACE "\r" "" text "${text}")  # A checkout with CRLF line ends is the same build.
+  string(SHA256 digest "${text}")
   string(APPEND digests ${digest})
 endforeach()
 string(SHA256 digest "${digests}")

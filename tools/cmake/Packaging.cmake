@@ -2,7 +2,11 @@
 include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/shaderc-cook)
-foreach(part runtime vulkan compiler cli)
+set(parts runtime vulkan cli)
+if(NOT SHADERC_COOK_LIBRARY_SOURCES)  # Otherwise what it links would have no package to be found in.
+  list(APPEND parts compiler)
+endif()
+foreach(part IN LISTS parts)
   if(TARGET shaderc_cook_${part})
     install(TARGETS shaderc_cook_${part} EXPORT shaderc_cook_${part})
     install(EXPORT shaderc_cook_${part} FILE ${part}-targets.cmake NAMESPACE shaderc_cook:: DESTINATION ${package_dir})
@@ -30,7 +34,13 @@ install(FILES tools/cmake/CompilerDependencies.cmake tools/cmake/ShadercCook.cma
         DESTINATION ${package_dir})
 
 if(PROJECT_IS_TOP_LEVEL)
-  set(CPACK_GENERATOR TGZ DEB)
+  if(WIN32)
+    set(CPACK_GENERATOR ZIP)
+  elseif(LINUX)
+    set(CPACK_GENERATOR TGZ DEB)
+  else()
+    set(CPACK_GENERATOR TGZ)
+  endif()
   set(CPACK_PACKAGE_CONTACT "The shaderc-cook maintainers")
   set(CPACK_PACKAGE_VENDOR shaderc-cook)
   set(CPACK_PACKAGE_DESCRIPTION "Includes the runtime, Vulkan and compiler libraries, and the shaderc_cook() CMake function.")

@@ -13,10 +13,10 @@ namespace {
 using IncludeResult = glslang::TShader::Includer::IncludeResult;
 
 /// ".." stays, because only the file system knows where it leads after a link.
-std::string header_path(std::string_view folder, std::string name) {
-    std::replace(name.begin(), name.end(), '\\', '/');
-    std::string path(is_absolute(name) ? "/" : folder);
-    for (const std::string_view step : split(name, '/')) {
+std::string header_path(std::string_view folder, std::string_view spelled) {
+    const std::string name = with_forward_slashes(spelled);
+    std::string path(is_absolute(name) ? root_of(name) : folder);
+    for (const std::string_view step : split(std::string_view(name).substr(root_of(name).size()), '/')) {
         if (!step.empty() && step != ".") path = join_path(path, step);
     }
     return path;

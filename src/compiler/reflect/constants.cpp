@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "compiler/reflect/parsed_module.hpp"
-#include "runtime/strings.hpp"
+#include "runtime/json_tree.hpp"
 
 namespace shaderc_cook {
 namespace {
@@ -21,9 +21,10 @@ ConstantValue floating_value(double value) {
 /// 0.1f becomes 0.1, not 0.10000000149011612. Narrowing gives the same float back.
 double shortest_double(float value) {
     std::array<char, 32> digits{};
-    double widened = value;
-    std::from_chars(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr, widened);
-    return widened;
+    // Apple's library has no from_chars for doubles, and strtod follows the locale. JSON cannot hold an infinity.
+    const auto parsed = JsonDocument::parse(
+        std::string(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr), {});
+    return parsed && value != 0 ? parsed->root().number : value;
 }
 
 /// A float with a sign bit, in IEEE's manner. E4M3 alone has no infinity, and only one NaN of each sign.

@@ -3,6 +3,9 @@
 
 namespace shaderc_cook {
 
+/// A locale that knows the letters of every script.
+extern const char* const unicode_locale;
+
 /// If the parent has died already, the closed pipe ends the worker.
 void die_with_parent();
 

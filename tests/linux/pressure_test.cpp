@@ -3,7 +3,7 @@
 
 #include <unistd.h>
 
-#include "platform/cpu_quota.hpp"
+#include "platform/linux/cpu_quota.hpp"
 #include "support/expect.hpp"
 
 namespace shaderc_cook::test {

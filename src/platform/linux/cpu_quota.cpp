@@ -1,4 +1,4 @@
-#include "platform/cpu_quota.hpp"
+#include "platform/linux/cpu_quota.hpp"
 
 #include <array>
 #include <charconv>

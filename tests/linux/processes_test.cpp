@@ -1,0 +1,124 @@
+// Tests that look at the tool's processes through /proc, or need one of Linux's own means to go wrong.
+#include <csignal>
+#include <random>
+#include <sstream>
+
+#include <fnmatch.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "plan/name_pattern.hpp"
+#include "support/expect.hpp"
+
+namespace shaderc_cook::test {
+namespace {
+
+bool has_started_a_worker(const Process& cook) {
+    return split(trimmed(Sandbox().run({"pgrep", "-g", concat(cook.id())}).out), '\n').size() > 1;
+}
+
+/// A stage that keeps the compiler busy for a good part of a second.
+std::string slow_stage(std::string_view value) {
+    std::string macros = "#define M0\n";
+    for (int i = 1; i <= 21; ++i) append(macros, "#define M", i, " M", i - 1, " M", i - 1, '\n');
+    return compute(concat("M21 ", value), macros);
+}
+
+TEST(Mishaps, AnEditDuringTheCookIsCookedToo) {
+    const Sandbox box;
+    const CookedStage edited = box.cook_stage("reference/a.comp", slow_stage("2"));
+    box.write("src/a.comp", slow_stage("1"));
+    Process cook({tool_path, "src", "-o", "out"}, box.root());
+    ASSERT_TRUE(eventually([&] { return has_started_a_worker(cook); }));
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    kill(-cook.id(), SIGSTOP);
+    box.write("src/a.comp", slow_stage("2"));
+    box.write("src/late.comp", compute("3"));
+    kill(-cook.id(), SIGCONT);
+    EXPECT_TRUE(fails_with(cook.wait(), 0, {"2 cooked"}));
+    EXPECT_EQ(load_stage(box / "out/a.comp.spv")->code, edited.code);
+}
+
+TEST(Mishaps, AFullDiskReplacesNothing) {
+    const Sandbox box;
+    box.write("a.comp", compute("1"));
+    box.cook({"a.comp", "-o", "out"});
+    const auto before = box.snapshot("out");
+    box.write("a.comp", compute("2", concat("// ", std::string(9000, 'x'))));
+    EXPECT_TRUE(fails_with(box.run({"prlimit", "--fsize=4096", tool_path, "a.comp", "-g", "-o", "out"}), 1,
+                           {"out/a.comp.spv: error: cannot write"}));
+    EXPECT_EQ(box.snapshot("out"), before);
+    EXPECT_TRUE(fails_with(box.tool({"a.comp", "-o", "out", "--report=/dev/full"}), 1, {"No space left"}));
+}
+
+TEST(Mishaps, AReadOnlyFolderFailsUnlessItIsOnlyTheCache) {
+    const Sandbox box;
+    box.write("a.comp", compute("1"));
+    box.cook({"a.comp", "-o", "out", "--cache-dir=cache"});
+    ASSERT_EQ(box.run({"chmod", "-R", "a-w", "out", "cache"}).status, 0);
+    const auto unprivileged = [&](Arguments arguments) {
+        arguments.insert(arguments.begin(), {tool_path, "a.comp", "--cache-dir=cache"});
+        if (geteuid() == 0) arguments.insert(arguments.begin(), {"setpriv", "--bounding-set=-dac_override"});
+        return box.run(arguments);
+    };
+    EXPECT_TRUE(fails_with(unprivileged({"-o", "elsewhere"}), 0, {"1 cached"}));
+    EXPECT_TRUE(fails_with(unprivileged({"-o", "out", "-g"}), 1, {"cannot write: Permission denied"}));
+    ASSERT_EQ(box.run({"chmod", "-R", "u+w", "."}).status, 0);
+}
+
+TEST(Mishaps, CopiedWorkersDieWithTheToolToo) {
+    const Sandbox box;
+    for (int i = 0; i < 300; ++i)
+        box.write(concat("src/", i, ".comp"), i % 100 == 99 ? compute("M50 1", endless_macros()) : compute("1"));
+    box.write("src/other.comp", "#version 310 es\nvoid main() {}\n");
+    Process cook({tool_path, "src", "-o", "out", "-j6"}, box.root());
+    ASSERT_TRUE(eventually([&] { return names_in(box, "out", ".spv").size() > 290; }));
+    cook.signal(SIGKILL);
+    cook.wait();
+    EXPECT_TRUE(eventually([&] { return !has_workers_left(cook); }));
+}
+
+TEST(Limits, APipeIsNoSource) {
+    const Sandbox box;
+    box.write("fifo.comp", compute("1", "#include \"pipe\""));
+    for (const char* name : {"pipe", "pipe.comp"}) ASSERT_EQ(mkfifo((box / name).c_str(), 0600), 0);
+    EXPECT_TRUE(fails_with(box.tool({"."}), 1,
+                           {"fifo.comp:2: error: cannot include \"pipe\": it is not a regular file",
+                            "pipe.comp: error: cannot read: not a regular"}));
+}
+
+// A poller would sit in a call that has a time-out, however long.
+TEST(Watcher, SleepsWithNoTimeOutWhileNothingHappens) {
+    const Sandbox box;
+    box.write("src/a.comp", compute("1"));
+    const Process watcher({tool_path, "src", "-o", "out", "--watch"}, box.root());
+    ASSERT_TRUE(eventually([&] { return !watcher.err().empty(); }));
+    EXPECT_TRUE(eventually([&] {
+        std::istringstream call(read_whole(concat("/proc/", watcher.id(), "/syscall")));
+        long number = 0;
+        std::array<std::uint64_t, 3> arguments{};
+        call >> number >> std::hex >> arguments[0] >> arguments[1] >> arguments[2];
+        return call && number == SYS_ppoll && arguments[2] == 0;
+    }));
+    EXPECT_THAT(read_whole(concat("/proc/", watcher.id(), "/status")), HasSubstr("Threads:\t1\n"));
+}
+
+TEST(NamePatterns, MeanWhatTheyDoToTheCLibrary) {
+    std::mt19937 random(setting("SEED", 1));
+    const auto text_of = [&](const Strings& pieces) {
+        std::string text;
+        for (auto count = random() % 6; count > 0; --count) text += pieces[random() % pieces.size()];
+        return text;
+    };
+    for (int round = 0; round < 20'000; ++round) {
+        const std::string pattern =
+            text_of({"a", "B", "*", "?", "[a-c]", "[!b]", "[^A-B]", "[]a]", "[a-]", "]"}) + text_of({"", "", "[", "c"});
+        const std::string name = text_of({"a", "b", "C", "-", "]", "["});
+        ASSERT_EQ(name_matches(pattern, name), fnmatch(pattern.c_str(), name.c_str(), FNM_CASEFOLD) == 0)
+            << pattern << ' ' << name;
+    }
+}
+
+}  // namespace
+}  // namespace shaderc_cook::test

@@ -1,0 +1,42 @@
+# Builds the tool's compiled libraries from their sources, as static libraries with the targets that their packages have.
+
+# Adds the folder SHADERC_COOK_<NAME>_SOURCE, which is by default <name> inside SHADERC_COOK_LIBRARY_SOURCES.
+function(shaderc_cook_add_library_source name)
+  string(MAKE_C_IDENTIFIER "SHADERC_COOK_${name}_SOURCE" variable)
+  string(TOUPPER ${variable} variable)
+  set(folder "${SHADERC_COOK_LIBRARY_SOURCES}/${name}")
+  if(${variable})
+    set(folder "${${variable}}")
+  endif()
+  if(NOT EXISTS "${folder}/CMakeLists.txt")
+    message(FATAL_ERROR "${folder} does not hold the sources of ${name}. Run tools/fetch-sources, or set ${variable}.")
+  endif()
+  add_subdirectory("${folder}" "${PROJECT_BINARY_DIR}/libraries/${name}" EXCLUDE_FROM_ALL SYSTEM)
+endfunction()
+
+block()
+  set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)  # So that these variables beat the libraries' options.
+  set(CMAKE_EXPORT_COMPILE_COMMANDS OFF)
+  set(CMAKE_UNITY_BUILD OFF)
+  foreach(option BUILD_SHARED_LIBS BUILD_EXTERNAL ENABLE_GLSLANG_BINARIES ENABLE_HLSL ENABLE_OPT ENABLE_SPVREMAPPER
+                 LIBUV_BUILD_SHARED MI_BUILD_OBJECT MI_BUILD_SHARED MI_BUILD_TESTS SPIRV_CROSS_CLI SPIRV_CROSS_ENABLE_TESTS
+                 SPIRV_WERROR)
+    set(${option} OFF)
+  endforeach()
+  foreach(option SKIP_SPIRV_TOOLS_INSTALL SPIRV_CROSS_SKIP_INSTALL SPIRV_SKIP_EXECUTABLES SPIRV_SKIP_TESTS)
+    set(${option} ON)
+  endforeach()
+  foreach(name spirv-headers spirv-tools glslang spirv-cross libuv)
+    shaderc_cook_add_library_source(${name})
+  endforeach()
+endblock()
+
+# Each file of the optimizer and the validator parses the same large headers, which was most of their build time.
+get_target_property(spirv_tools_folder SPIRV-Tools-static SOURCE_DIR)
+target_precompile_headers(SPIRV-Tools-opt PRIVATE ${spirv_tools_folder}/opt/pass.h)
+target_precompile_headers(SPIRV-Tools-static PRIVATE ${spirv_tools_folder}/val/validation_state.h)
+
+# In glslang's source tree this header lies elsewhere than in its package.
+set(forwarding ${PROJECT_BINARY_DIR}/libraries/include)
+file(CONFIGURE OUTPUT ${forwarding}/glslang/SPIRV/GlslangToSpv.h CONTENT "#include <SPIRV/GlslangToSpv.h>\n")
+target_include_directories(SPIRV INTERFACE $<BUILD_INTERFACE:${forwarding}>)
