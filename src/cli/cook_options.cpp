@@ -33,7 +33,7 @@ void add_compile_options(OptionParser& parser, Settings& settings) {
     parser.value("-D", "NAME[=VALUE]", "Define a macro; without a value it is empty", [&](const std::string& text) {
         const auto [name, value] = split_at(text, '=');
         require("-D", check_define(name, value));
-        std::erase_if(settings.defines, [&name = name](const Axis& earlier) { return earlier.name == name; });
+        std::erase_if(settings.defines, [&defined = name](const Axis& earlier) { return earlier.name == defined; });
         settings.defines.push_back({name, {value}});
     });
     add_choice<Optimization>(parser, "--optimize", settings, &CompileOptions::optimize, "Also -O0, -O, -Os");

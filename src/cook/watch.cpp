@@ -39,6 +39,8 @@ public:
 
     [[nodiscard]] const std::set<std::string>& folders() const { return folders_; }
 
+    [[nodiscard]] const std::set<std::string>& source_folders() const { return source_folders_; }
+
     [[nodiscard]] Relevance relevance_of(const FileEvent& event) const {
         if (event.path.empty()) return Relevance::possible;
         const Relevance of_an_input = event.is_folder || event.is_doubtful ? Relevance::possible : Relevance::certain;
@@ -128,7 +130,7 @@ Result<void> watch(CookRequest request, const Progress& progress,
     workers.warm_up(versions_of(result));
     Interests interests(request, result);
     for (bool is_worth_telling = true;;) {
-        const auto has_new_folders = events->watch(interests.folders());
+        const auto has_new_folders = events->watch(interests.folders(), interests.source_folders());
         if (!has_new_folders) return has_new_folders.error();
         if (is_worth_telling && !on_cook(result)) return {};
         // A change in a folder that was not watched yet raised no event, so only another cook can find it.

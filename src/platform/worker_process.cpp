@@ -137,7 +137,7 @@ std::optional<WorkerProcess> WorkerProcess::copy() const {
     if (uv_stream_get_write_queue_size(state_->stream()) != 0) return std::nullopt;
     auto ends = warm_copy::pipe_for_copy();
     if (!ends) return std::nullopt;
-    state_->write(framed({.kind = MessageKind::copy_order}));
+    state_->write(framed({.kind = MessageKind::copy_order, .sender = uv_os_getpid()}));
     if (!warm_copy::hand_over(state_->pipe, ends->second)) {
         kill();  // It would take the next request for the pipe.
         return std::nullopt;

@@ -16,7 +16,7 @@ public:
     bool answer_next() {
         MessageHeader header;
         if (!read({reinterpret_cast<char*>(&header), sizeof header})) return false;
-        if (header.kind == MessageKind::copy_order) return !warm_copy::fork_self(pipe_, tool_) || reply({});
+        if (header.kind == MessageKind::copy_order) return !warm_copy::fork_self(pipe_, header.sender) || reply({});
         std::string request(header.size, '\0');
         if (!read(request)) return false;
         return reply(handler_(request, [&](std::string_view note) {
@@ -38,7 +38,6 @@ private:
 
     const RequestHandler& handler_;
     Descriptor pipe_{0};
-    const int tool_ = uv_os_getppid();
     const std::uint64_t inherited_peak_ = own_peak_resident_bytes();  ///< Linux starts a process at its parent's.
 };
 

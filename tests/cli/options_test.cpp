@@ -52,6 +52,7 @@ TEST(Options, ALineThatGccWouldSplitIsRefused) {
     box.write("a.comp", stage_with("layout(local_size_x = X) in;"));
     for (const char* line :
          {"-DA=1 -DX=2", "-o out", "\"my out\"", "'x'", "o\\ut", "-Ilib a.comp", "--output out", "out "}) {
+        if (paths_have_drives && std::string_view(line) == "o\\ut") continue;  // There it is a path.
         box.write("arguments", concat("a.comp\n", line, '\n'));
         EXPECT_TRUE(fails_with(box.tool({"@arguments"}), 2, {"arguments:2: error: write one argument on each line"}))
             << line;

@@ -41,20 +41,18 @@ TEST(Text, EveryWayOfSavingGivesTheSameModule) {
 TEST(Text, NamesTheRealCause) {
     const Sandbox box;
     box.write("empty.comp", " \n");
-    box.write("nul.comp", compute("1") + std::string(1, '\0') + "int lost;");
+    box.write("zero.comp", compute("1") + std::string(1, '\0') + "int lost;");
     box.write("bare.comp", "void main() {}\n");
     box.write("wide.comp", as_utf16(compute("1"), false).substr(2));
     box.write("quote.comp", compute("\xE2\x88\x92 1"));
-    box.write("case.comp", compute("1", "#include \"Lib/Value.glsl\""));
-    box.write("lib/value.glsl", "");
     box.write("header.comp", compute("1", "#include \"binary.glsl\""));
     box.write("binary.glsl", std::string("\n\0", 2));
     box.write("new.comp", compute("1", "#extension GL_EXT_from_the_future : require"));
     EXPECT_TRUE(fails_with(
         box.tool({"."}), 1,
-        {"empty.comp:1: error: the file is empty", "nul.comp:5: error: the file contains a NUL byte",
+        {"empty.comp:1: error: the file is empty", "zero.comp:5: error: the file contains a NUL byte",
          "bare.comp:1: error: a stage must start with a #version", "wide.comp:1: error: the file contains a NUL",
-         "quote.comp:4: error: a non-ASCII character", "lib/value.glsl differs only in letter case",
+         "quote.comp:4: error: a non-ASCII character", 
          "binary.glsl:2: error: the file contains a NUL", "GL_EXT_from_the_future needs a newer glslang"}));
 }
 

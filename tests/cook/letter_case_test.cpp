@@ -40,7 +40,7 @@ TEST(LetterCase, AnIncludeInTheWrongOneIsAWarningWhereItWorks) {
     box.write("wrong.comp", compute("V", "#include \"Lib/value.glsl\""));
     EXPECT_THAT(box.cook({"right.comp"}).err, Not(HasSubstr("warning")));
     if (!ignores_case(box)) {
-        EXPECT_TRUE(fails_with(box.tool({"wrong.comp"}), 1, {"differs only in letter case"}));
+        EXPECT_TRUE(fails_with(box.tool({"wrong.comp"}), 1, {"lib/value.glsl differs only in letter case"}));
         return;
     }
     for (const char* output : {"compiled", "cached"}) {

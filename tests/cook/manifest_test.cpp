@@ -53,7 +53,8 @@ TEST_F(Manifest, KeepsNamesSafeWhateverTheValues) {
     const Strings names = modules_for(
         concat(R"json("matrix": {"X": ["a/b", "a:b", "$(x) %", -1.50, ")json", std::string(300, 'y'), R"("]})"));
     EXPECT_EQ(names.size(), 5U);
-    EXPECT_THAT(names, testing::Each(testing::MatchesRegex("[A-Za-z0-9_.-]{1,100}")));
+    EXPECT_THAT(names, testing::Each(testing::Truly([](const std::string& name) {
+    return name.size() <= 100 && std::all_of(name.begin(), name.end(), [](char c) { return is_word_character(c) || c == '.' || c == '-'; }); })));
     EXPECT_THAT(names, testing::Contains("lit.comp.X--1.50.spv"));
 }
 

@@ -21,7 +21,11 @@ TEST_F(OwnFiles, NoOptionReplacesWhatSomebodyWrote) {
     box.write("Makefile", "a.spv: a.frag\n");
     box.write("gen_embedded.hpp", "// mine\n");
     box.write("mine.spv", "#define X 1\n");
-    fs::create_symlink("gpu.hpp", box / "alias");
+    if (can_make_links()) {
+        fs::create_symlink("gpu.hpp", box / "alias");
+    } else {
+        fs::create_hard_link(box / "gpu.hpp", box / "alias");
+    }
     box.cook({"src", "-o", "out"});
     const auto before = box.snapshot(".");
     for (const std::string file : {"gpu.hpp", "release.json", "Makefile", "alias"}) {

@@ -20,7 +20,7 @@ std::map<std::string, std::string> describe_files(const fs::path& folder, Descri
     for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator(); ++entry) {
         if (entry->path().filename() == ".shaderc-cook") entry.disable_recursion_pending();
         if (entry->is_regular_file())
-            files[entry->path().lexically_relative(folder).generic_string()] = describe(entry->path());
+            files[entry->path().lexically_relative(folder).generic_string()] = describe(entry->path().generic_string());
     }
     return files;
 }
@@ -31,9 +31,9 @@ std::ostream& operator<<(std::ostream& stream, const Finished& finished) {
     return stream << "exit status " << finished.status << '\n' << finished.out << finished.err;
 }
 
-std::string read_whole(const fs::path& path) {
-    const std::ifstream file(path, std::ios::binary);
-    if (!file) throw std::runtime_error("cannot read " + path.string());
+std::string read_whole(const std::string& path) {
+    const std::ifstream file(from_utf8(path), std::ios::binary);
+    if (!file) throw std::runtime_error("cannot read " + path);
     std::ostringstream bytes;
     bytes << file.rdbuf();
     return bytes.str();
@@ -55,8 +55,8 @@ Sandbox::~Sandbox() {
 }
 
 void Sandbox::write(std::string_view name, std::string_view bytes) const {
-    fs::create_directories(folder_of(*this / name));
-    std::ofstream file(fs::path(*this / name), std::ios::binary);
+    fs::create_directories(from_utf8(folder_of(*this / name)));
+    std::ofstream file(from_utf8(*this / name), std::ios::binary);
     if (!(file << bytes << std::flush)) throw std::runtime_error("cannot write " + std::string(name));
 }
 
@@ -66,12 +66,12 @@ void Sandbox::replace(std::string_view name, std::string_view from, std::string_
 }
 
 std::map<std::string, std::string> Sandbox::snapshot(std::string_view folder) const {
-    return describe_files(*this / folder, read_whole);
+    return describe_files(from_utf8(*this / folder), read_whole);
 }
 
 std::map<std::string, std::string> Sandbox::stamps(std::string_view folder) const {
-    return describe_files(*this / folder, [](const fs::path& path) {
-        const FileStamp stamp = stamp_of(path.generic_string());
+    return describe_files(from_utf8(*this / folder), [](const std::string& path) {
+        const FileStamp stamp = stamp_of(path);
         return std::to_string(stamp.id.inode) + '@' + std::to_string(stamp.modified);
     });
 }
@@ -91,7 +91,7 @@ CookedStage Sandbox::cook_stage(const std::string& name, std::string_view source
     write(name, source);
     options.push_back(name);
     cook(options);
-    auto stage = load_stage(*this / (name + ".spv"));
+    auto stage = load_stage(from_utf8(*this / (name + ".spv")));
     if (!stage) throw std::runtime_error(to_string(stage.error().diagnostic));
     return std::move(*stage);
 }

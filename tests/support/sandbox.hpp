@@ -35,7 +35,10 @@ struct Finished {
 /// For EXPECT_EQ(run.status, 0) << run;
 std::ostream& operator<<(std::ostream& stream, const Finished& finished);
 
-std::string read_whole(const std::filesystem::path& path);
+/// g++ 12 on Windows would read a plain string in the system's code page.
+inline std::filesystem::path from_utf8(std::string_view path) { return std::u8string(path.begin(), path.end()); }
+
+std::string read_whole(const std::string& path);
 
 /// A running program, in its own process group where the system has those. The destructor kills it.
 class Process {
@@ -77,8 +80,8 @@ public:
     /// Creates parent folders.
     void write(std::string_view name, std::string_view bytes) const;
     [[nodiscard]] std::string read(std::string_view name) const { return read_whole(*this / name); }
-    [[nodiscard]] bool exists(std::string_view name) const { return std::filesystem::exists(*this / name); }
-    void remove(std::string_view name) const { std::filesystem::remove_all(*this / name); }
+    [[nodiscard]] bool exists(std::string_view name) const { return std::filesystem::exists(from_utf8(*this / name)); }
+    void remove(std::string_view name) const { std::filesystem::remove_all(from_utf8(*this / name)); }
 
     /// Replaces the first `from` in a file. Throws if there is none.
     void replace(std::string_view name, std::string_view from, std::string_view to) const;

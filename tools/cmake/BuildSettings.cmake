@@ -1,5 +1,9 @@
 # Settings for this project's own targets. Nothing here reaches a parent project.
 
+# MinGW's g++ assumes that an inline function keeps the registers that its own copy does. The linker may then pick
+# another file's copy, such as an engine's unoptimized one, and the caller crashes or computes a wrong hash.
+set(SHADERC_COOK_MINGW_SAFE_CALLS -fno-ipa-ra)
+
 function(shaderc_cook_own_target target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
@@ -9,8 +13,8 @@ function(shaderc_cook_own_target target)
   endif()
   if(MSVC)
     target_compile_options(${target} PRIVATE /W3 /utf-8 /permissive- /bigobj /Zc:__cplusplus /Zc:preprocessor)
-  elseif(MINGW)
-    target_compile_options(${target} PRIVATE -Wa,-mbig-obj)
+  elseif(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    target_compile_options(${target} PRIVATE -Wa,-mbig-obj ${SHADERC_COOK_MINGW_SAFE_CALLS})
   endif()
   if(WIN32)
     target_compile_definitions(${target} PRIVATE NOMINMAX NOGDI WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS)

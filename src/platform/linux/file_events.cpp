@@ -26,7 +26,7 @@ Result<FileEvents> FileEvents::open() {
     return FileEvents(std::make_shared<Watches>(Watches{std::move(queue)}));
 }
 
-Result<bool> FileEvents::watch(const std::set<std::string>& folders) {
+Result<bool> FileEvents::watch(const std::set<std::string>& folders, const std::set<std::string>& /*whole_trees*/) {
     constexpr std::uint32_t changes = IN_CLOSE_WRITE | IN_MODIFY | IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MOVE |
                                       IN_DELETE_SELF | IN_MOVE_SELF | IN_ONLYDIR;
     std::multimap<int, std::string> watched;

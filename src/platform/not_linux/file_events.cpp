@@ -8,7 +8,6 @@
 #include "platform/system.hpp"
 
 namespace shaderc_cook {
-namespace {
 
 struct Notice {
     std::string path;  ///< Empty if notices were lost.
@@ -25,7 +24,8 @@ struct FolderWatch {
     FolderWatch& operator=(const FolderWatch&) = delete;
     ~FolderWatch() { close_handle(as_handle(handle)); }
 
-    bool start() {
+    bool start(bool with_subfolders) {
+        is_tree = with_subfolders;
         const auto on_notice = [](uv_fs_event_t* from, const char* name, int kinds, int status) {
             auto& watch = *static_cast<FolderWatch*>(from->data);
             const bool is_known = status == 0 && name != nullptr;
@@ -33,17 +33,16 @@ struct FolderWatch {
             // The watch of a folder that has gone would report for ever, and on Windows keep its name taken.
             if (status != 0 || stamp_of(watch.folder).id != watch.id) watch.is_broken = true;
         };
-        return uv_fs_event_start(&handle, on_notice, native_path(folder).c_str(), 0) == 0;
+        return uv_fs_event_start(&handle, on_notice, native_path(folder).c_str(), is_tree ? UV_FS_EVENT_RECURSIVE : 0) == 0;
     }
 
     uv_fs_event_t handle{};
     std::string folder;
     FileId id;
     std::vector<Notice>& notices;
+    bool is_tree = false;
     bool is_broken = false;
 };
-
-}  // namespace
 
 struct FileEvents::Watches {
     struct Sighting {
@@ -54,10 +53,12 @@ struct FileEvents::Watches {
     std::vector<Notice> notices;
     std::map<std::string, FolderWatch> by_folder;
     std::map<std::string, Sighting> sightings;
+    std::set<std::string> wanted;  ///< In folded case.
 
     /// Windows reports a read as a change, and a cook reads. So a change has to show in the file's stamp.
     std::optional<FileEvent> event_for(const Notice& notice) {
         if (notice.path.empty()) return FileEvent{};
+        if (!wanted.contains(folded_case(folder_of(notice.path)))) return std::nullopt;
         const FileStamp stamp = stamp_of(notice.path);
         const bool is_folder = stamp.kind == FileKind::folder;
         FileEvent event{notice.path, is_folder, notice.is_rename && stamp.kind != FileKind::missing, stamp.size != 0};
@@ -77,17 +78,27 @@ Result<FileEvents> FileEvents::open() {
     return FileEvents(std::make_shared<Watches>());
 }
 
-Result<bool> FileEvents::watch(const std::set<std::string>& folders) {
+Result<bool> FileEvents::watch(const std::set<std::string>& folders, const std::set<std::string>& whole_trees) {
+    // Windows lets nobody rename or remove what lies above a watched folder, so a tree is watched from its top alone.
+    const auto is_covered = [&](const std::string& folder) {
+        return !is_root(folder) && whole_trees.contains(std::string(folder_of(folder))) && whole_trees.contains(folder) && !is_link(folder);
+    };
     std::erase_if(watches_->by_folder, [&](const auto& entry) {
-        return !folders.contains(entry.first) || entry.second.is_broken || stamp_of(entry.first).id != entry.second.id;
+        return !folders.contains(entry.first) || is_covered(entry.first) || entry.second.is_tree != whole_trees.contains(entry.first) || entry.second.is_broken || stamp_of(entry.first).id != entry.second.id;
     });
     bool is_any_new = false;
+    const std::set<std::string> wanted_before = std::exchange(watches_->wanted, {});
     for (const std::string& folder : folders) {
+        const std::string& folded = *watches_->wanted.insert(folded_case(folder)).first;
+        if (is_covered(folder)) {
+            is_any_new = is_any_new || !wanted_before.contains(folded);
+            continue;
+        }
         if (watches_->by_folder.contains(folder)) continue;
         const FileStamp stamp = stamp_of(folder);
         if (stamp.kind != FileKind::folder) continue;  // Its parent's events will tell when it comes.
         const auto watch = watches_->by_folder.try_emplace(folder, folder, stamp.id, watches_->notices).first;
-        if (watch->second.start()) {
+        if (watch->second.start(whole_trees.contains(folder))) {
             is_any_new = true;
         } else {
             watches_->by_folder.erase(watch);
