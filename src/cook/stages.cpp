@@ -4,6 +4,7 @@
 #include "compiler/toolchain.hpp"
 #include "cook/include_case.hpp"
 #include "outputs/freshness.hpp"
+#include "platform/backlog.hpp"
 #include "platform/machine.hpp"
 #include "platform/paths.hpp"
 #include "runtime/diagnostics.hpp"
@@ -73,6 +74,7 @@ public:
     StageResults run(WorkerPool& workers, const Progress& progress) {
         parallel_for(plan_.jobs.size(), request_.workers, [&](std::size_t job) { try_without_compiler(job); });
         compile_the_rest(workers, progress);
+        results_.saw_edit = saw_edit_;
         collect_inputs();
         for (const auto& [job, stage, product, status] : std::exchange(held_back_, {})) {
             if (const auto written = write(job, stage, product, status); !written)
@@ -145,30 +147,43 @@ private:
         std::call_once(is_cache_prepared_, [&] { results_.cache_writes.add(cache_.bytes().prepare()); });
     }
 
+    [[nodiscard]] std::vector<Task> tasks_to_compile() const {
+        std::vector<std::vector<Task>> by_source(plan_.sources.size());
+        const bool is_any_needed =
+            std::find(needs_compiler_.begin(), needs_compiler_.end(), 1) != needs_compiler_.end();
+        parallel_for(is_any_needed ? by_source.size() : 0, request_.workers, [&](std::size_t index) {
+            const PlannedSource& source = plan_.sources[index];
+            DiskSources disk;
+            for (std::size_t job = source.first_job; job < source.first_job + source.job_count; ++job) {
+                if (needs_compiler_[job] != 0)
+                    by_source[index].push_back(
+                        task_for(*disk.load(source.path).source, job, plan_.jobs[job].family->options));
+            }
+        });
+        std::vector<Task> tasks;
+        for (std::vector<Task>& some : by_source) move_to_end(tasks, std::move(some));
+        return tasks;
+    }
+
     void compile_the_rest(WorkerPool& workers, const Progress& progress) {
-        WorkerPool::Batch batch;
-        DiskSources sources;
-        for (std::size_t index = 0; index < plan_.jobs.size(); ++index) {
-            if (needs_compiler_[index] == 0) continue;
-            const Job& job = plan_.jobs[index];
-            batch.tasks.push_back(
-                task_for(*sources.load(plan_.sources[job.source].path).source, index, job.family->options));
-        }
+        WorkerPool::Batch batch{tasks_to_compile()};
         if (batch.tasks.empty()) return;
-        sources = {};
         prepare_cache();
         results_.has_worked = true;
         batch.order_for = [&](std::size_t index) {
             return CompileOrder{plan_.cache_dir, !request_.force, !request_.check,
                                 plan_.request_for(plan_.jobs[index])};
         };
+        Backlog writing(request_.workers);
         bool has_compiler_died = false;
         batch.finish = [&, done = std::size_t{0}, total = batch.tasks.size()](
                            std::size_t index, const Result<std::string>& packed) mutable {
             if (packed) {
-                const CompileReply reply = unpack<CompileReply>(*packed).value();
+                CompileReply reply = unpack<CompileReply>(*packed).value();
                 results_.cache_writes.add(reply.cache_writes);
-                finish(index, plan_.request_for(plan_.jobs[index]), reply.stage, Status::cooked);
+                writing.add([this, index, stage = std::move(reply.stage)] {
+                    finish(index, plan_.request_for(plan_.jobs[index]), stage, Status::cooked);
+                });
             } else {
                 has_compiler_died = true;
                 Outcome& outcome = results_.outcomes[index];
@@ -182,6 +197,7 @@ private:
             files_.state(announced.emplace_back(files_.number_of(path)));
         };
         workers.run(std::move(batch));
+        writing.finish();
         if (has_compiler_died) failed_inputs_.insert(failed_inputs_.end(), announced.begin(), announced.end());
     }
 
@@ -210,7 +226,7 @@ private:
             move_to_end(outcome.diagnostics, include_case_.warnings_for(request, stage.probes));
         if (stage.files.empty()) return fail(outcome, {}, product.inputs);
         if (digest_of_files(states) != stage.contents) {
-            results_.saw_edit = true;
+            saw_edit_ = true;
             return fail(outcome, {{outcome.source, 0, "its files kept changing while it was compiled"}},
                         product.inputs);
         }
@@ -251,6 +267,7 @@ private:
     const std::uint64_t toolchain_;
     std::vector<std::uint8_t> needs_compiler_;
     StageResults results_;
+    std::atomic<bool> saw_edit_ = false;
     IncludeCaseCheck include_case_;
     std::once_flag is_cache_prepared_;
     std::mutex sharing_;  ///< Guards the rest, and what `results_` has for all jobs together.

@@ -1,7 +1,5 @@
 #include "outputs/file_table.hpp"
 
-#include "platform/paths.hpp"
-
 namespace shaderc_cook {
 
 FileTable::FileTable(std::vector<KnownFile> remembered, bool trusts_stamps)
@@ -31,7 +29,7 @@ FileNumber FileTable::number_of(const std::string& path) {
 }
 
 void FileTable::observe(KnownFile& file, std::uint64_t max_bytes) {
-    FileStamp stamp = stamp_of(file.path);
+    auto [stamp, is_link] = look_at(file.path);
     if (stamp.kind == FileKind::folder || stamp.kind == FileKind::special) stamp = {};
     if (trusts_stamps_ && file.is_settled && stamp == file.stamp) return;
 
@@ -39,7 +37,7 @@ void FileTable::observe(KnownFile& file, std::uint64_t max_bytes) {
     file.digest = {};
     file.stamp = stamp;
     file.is_settled = true;
-    file.is_link = stamp.kind != FileKind::missing && is_link(file.path);
+    file.is_link = stamp.kind != FileKind::missing && is_link;
     if (stamp.kind != FileKind::missing) {
         const auto read = stamp.size <= max_bytes ? digest_of_file(file.path) : Diagnostic{};
         file.digest = read ? read->digest : unreadable_file;

@@ -97,10 +97,11 @@ void respell(std::string old_path, std::string new_path) {
     for (; old_path != new_path && !is_root(old_path);
          old_path.resize(folder_of(old_path).size()), new_path.resize(folder_of(new_path).size())) {
         const std::string renamed = join_path(folder_of(old_path), file_name_of(new_path));
-                // By way of a third name, since some systems do nothing when both names lead to one file.
+        // By way of a third name, since some systems do nothing when both names lead to one file.
         const std::string aside = join_path(folder_of(old_path), ".shaderc-cook-respelled");
         if (renamed == old_path || is_link(old_path) || is_link(renamed)) continue;
-        if (stamp_of(aside).kind == FileKind::missing && rename_file(old_path, aside)) std::ignore = rename_file(aside, renamed);
+        if (stamp_of(aside).kind == FileKind::missing && rename_file(old_path, aside))
+            std::ignore = rename_file(aside, renamed);
     }
 }
 

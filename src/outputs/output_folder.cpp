@@ -10,15 +10,16 @@ namespace shaderc_cook {
 namespace {
 
 Result<void> write_changed(const Target& target, const std::vector<ComparedFile>& files, const Product& product,
-                           const InputFiles& inputs, const RecordStore& store) {
+                           const std::vector<Look>& looks, const InputFiles& inputs, const RecordStore& store) {
     std::vector<std::string> paths(files.size());
     std::map<std::string_view, std::vector<NewFile>> by_folder;  // One, unless a link leads elsewhere.
     std::vector<PendingWrite> pending;
     for (std::size_t i = 0; i < files.size(); ++i) {
         if (!files[i].differs()) continue;
-        auto path = writable_path(target.files[i], inputs);
+        auto path = writable_path(target.files[i], inputs, looks[i]);
         if (!path) return path.error();
-        if (is_stream(*path)) return Diagnostic{files[i].path, 0, "cannot write: not a regular file"};
+        if (traits_of(files[i].kind).may_be_stream && is_stream(*path))
+            return Diagnostic{files[i].path, 0, "cannot write: not a regular file"};
         paths[i] = std::move(*path);
         by_folder[folder_of(paths[i])].push_back({file_name_of(paths[i]), files[i].expected});
         pending.push_back({files[i].path, product.outputs[i].digest, target.owner});
@@ -42,18 +43,21 @@ Result<Published> publish(OutputFolder& folder, const Target& target, std::span<
                           Product product, const InputFiles& inputs) {
     FileTable& table = folder.history.files();
     Published published;
+    std::vector<Look> looks;
     for (std::size_t i = 0; i < target.files.size(); ++i) {
         const std::string& path = target.files[i].path;
-        if (const auto apart = is_link(path) ? folder.planned.check_is_apart(path) : Result<void>{}; !apart)
+        const Look& look = looks.emplace_back(look_at(path));
+        if (const auto apart = look.is_link ? folder.planned.check_is_apart(path) : Result<void>{}; !apart)
             return apart.error();
         ComparedFile& file = published.files.emplace_back(ComparedFile{path, target.files[i].kind, {}, contents[i]});
-        if (auto old = read_file(path)) file.found = std::move(old->bytes);
+        if (auto old = look.stamp.kind == FileKind::regular ? read_file(path) : Diagnostic{})
+            file.found = std::move(old->bytes);
         product.outputs.push_back({table.number_of(path), digest_of_bytes(contents[i])});
     }
     if (folder.is_check) {
         published.findings = findings_for(published.files);
     } else if (published.is_changed()) {
-        if (const auto written = write_changed(target, published.files, product, inputs, folder.history.store());
+        if (const auto written = write_changed(target, published.files, product, looks, inputs, folder.history.store());
             !written)
             return written.error();
         for (const ProductOutput& output : product.outputs) table.note_written(output.file, output.digest);

@@ -30,10 +30,14 @@ Result<bool> is_recognised(const std::string& path, OutputKind kind) {
 }  // namespace
 
 Result<std::string> writable_path(const Destination& destination, const InputFiles& inputs) {
+    return writable_path(destination, inputs, look_at(destination.path));
+}
+
+Result<std::string> writable_path(const Destination& destination, const InputFiles& inputs, const Look& look) {
     const auto& [path, kind, named_by] = destination;
     const OutputTraits& traits = traits_of(kind);
     if (traits.may_be_stream && is_stream(path)) return path;
-    std::string target = final_target(path);
+    std::string target = look.is_link ? final_target(path) : path;
     const auto refusal = [&](const std::string& what, std::string_view advice) {
         return Diagnostic{
             destination.path, 0,
@@ -42,7 +46,7 @@ Result<std::string> writable_path(const Destination& destination, const InputFil
     };
     const std::string_view rename = named_by.empty() ? "move it away" : "choose another name";
 
-    const FileStamp stamp = stamp_of(target);
+    const FileStamp& stamp = look.stamp;
     if (stamp.kind == FileKind::inaccessible) return Diagnostic{path, 0, "cannot write: its folder cannot be searched"};
     if (stamp.kind == FileKind::folder || stamp.kind == FileKind::special)
         return Diagnostic{path, 0, "cannot write: not a regular file"};

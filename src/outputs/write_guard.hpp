@@ -28,6 +28,9 @@ struct InputFiles {
 /// its name: a damaged `lit.frag.spv` is repaired.
 Result<std::string> writable_path(const Destination& destination, const InputFiles& inputs);
 
+/// The same, for a caller that has just looked at the path.
+Result<std::string> writable_path(const Destination& destination, const InputFiles& inputs, const Look& look);
+
 /// Writes a file that stands alone, if `writable_path` allows it and its bytes differ.
 Result<void> write_guarded(const Destination& destination, const InputFiles& inputs, std::string_view bytes);
 

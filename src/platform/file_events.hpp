@@ -24,8 +24,8 @@ class FileEvents {
 public:
     static Result<FileEvents> open();
 
-    /// Watches exactly these folders, without their subfolders. True if one of them was not watched before. Those also in
-    /// `whole_trees` have their subfolders among the rest, so a system may watch them as one.
+    /// Watches exactly these folders, without their subfolders. True if one of them was not watched before. Those also
+    /// in `whole_trees` have their subfolders among the rest, so a system may watch them as one.
     Result<bool> watch(const std::set<std::string>& folders, const std::set<std::string>& whole_trees = {});
 
     /// Sleeps until there are events, or for `timeout`.

@@ -49,14 +49,24 @@ Result<void> reported(const SystemResult<void>& outcome, std::string_view action
     return outcome.error().while_trying(action, path);
 }
 
-}  // namespace
-
-FileStamp stamp_of(const std::string& path) {
-    FileCall call(uv_fs_stat, native_path(path).c_str());
+FileStamp stamp_after(FileCall& call) {
     const int status = call.status();
     if (status == 0) return stamp_from(call.request().statbuf);
     const bool is_absent = status == UV_ENOENT || status == UV_ENOTDIR || status == UV_ENAMETOOLONG;
     return {is_absent ? FileKind::missing : FileKind::inaccessible};
+}
+
+}  // namespace
+
+FileStamp stamp_of(const std::string& path) {
+    FileCall call(uv_fs_stat, native_path(path).c_str());
+    return stamp_after(call);
+}
+
+Look look_at(const std::string& path) {
+    FileCall call(uv_fs_lstat, native_path(path).c_str());
+    const bool is_link = call.status() == 0 && (call.request().statbuf.st_mode & S_IFMT) == S_IFLNK;
+    return {is_link ? stamp_of(path) : stamp_after(call), is_link};
 }
 
 std::int64_t file_clock_now() {

@@ -49,6 +49,14 @@ inline constexpr auto fields<FileStamp> = field_list(field("kind", &FileStamp::k
 
 FileStamp stamp_of(const std::string& path);
 
+struct Look {
+    FileStamp stamp{};  ///< As `stamp_of`.
+    bool is_link = false;
+};
+
+/// One system call, unless it is a link.
+Look look_at(const std::string& path);
+
 /// On the clock of file stamps.
 std::int64_t file_clock_now();
 

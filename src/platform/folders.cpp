@@ -35,8 +35,8 @@ Result<std::vector<FolderEntry>> list_folder(const std::string& path) {
         if (entry.type == UV_DIRENT_FILE || entry.type == UV_DIRENT_DIR) {
             entries.push_back({entry.name, entry.type == UV_DIRENT_FILE ? FileKind::regular : FileKind::folder});
         } else {
-            const std::string inner = join_path(path, entry.name);
-            entries.push_back({entry.name, stamp_of(inner).kind, is_link(inner)});
+            const Look look = look_at(join_path(path, entry.name));
+            entries.push_back({entry.name, look.stamp.kind, look.is_link});
         }
     }
     return entries;

@@ -1,6 +1,7 @@
 #include "platform/paths.hpp"
 
 #include "platform/file_call.hpp"
+#include "platform/files.hpp"
 #include "runtime/strings.hpp"
 
 namespace shaderc_cook {
@@ -59,10 +60,7 @@ std::string folded_case(std::string_view path) {
     return is_ascii ? lower_case(path) : unicode_lower_case(lower_case(path));
 }
 
-bool is_link(const std::string& path) {
-    FileCall call(uv_fs_lstat, native_path(path).c_str());
-    return call.status() == 0 && (call.request().statbuf.st_mode & S_IFMT) == S_IFLNK;
-}
+bool is_link(const std::string& path) { return look_at(path).is_link; }
 
 std::string link_target(const std::string& link) {
     FileCall call(uv_fs_readlink, native_path(link).c_str());

@@ -48,12 +48,12 @@ TEST(Text, NamesTheRealCause) {
     box.write("header.comp", compute("1", "#include \"binary.glsl\""));
     box.write("binary.glsl", std::string("\n\0", 2));
     box.write("new.comp", compute("1", "#extension GL_EXT_from_the_future : require"));
-    EXPECT_TRUE(fails_with(
-        box.tool({"."}), 1,
-        {"empty.comp:1: error: the file is empty", "zero.comp:5: error: the file contains a NUL byte",
-         "bare.comp:1: error: a stage must start with a #version", "wide.comp:1: error: the file contains a NUL",
-         "quote.comp:4: error: a non-ASCII character", 
-         "binary.glsl:2: error: the file contains a NUL", "GL_EXT_from_the_future needs a newer glslang"}));
+    EXPECT_TRUE(
+        fails_with(box.tool({"."}), 1,
+                   {"empty.comp:1: error: the file is empty", "zero.comp:5: error: the file contains a NUL byte",
+                    "bare.comp:1: error: a stage must start with a #version",
+                    "wide.comp:1: error: the file contains a NUL", "quote.comp:4: error: a non-ASCII character",
+                    "binary.glsl:2: error: the file contains a NUL", "GL_EXT_from_the_future needs a newer glslang"}));
 }
 
 TEST(Includes, SearchTheIncludingFolderThenTheOptionsInOrder) {

@@ -33,7 +33,8 @@ struct FolderWatch {
             // The watch of a folder that has gone would report for ever, and on Windows keep its name taken.
             if (status != 0 || stamp_of(watch.folder).id != watch.id) watch.is_broken = true;
         };
-        return uv_fs_event_start(&handle, on_notice, native_path(folder).c_str(), is_tree ? UV_FS_EVENT_RECURSIVE : 0) == 0;
+        return uv_fs_event_start(&handle, on_notice, native_path(folder).c_str(),
+                                 is_tree ? UV_FS_EVENT_RECURSIVE : 0) == 0;
     }
 
     uv_fs_event_t handle{};
@@ -81,10 +82,13 @@ Result<FileEvents> FileEvents::open() {
 Result<bool> FileEvents::watch(const std::set<std::string>& folders, const std::set<std::string>& whole_trees) {
     // Windows lets nobody rename or remove what lies above a watched folder, so a tree is watched from its top alone.
     const auto is_covered = [&](const std::string& folder) {
-        return !is_root(folder) && whole_trees.contains(std::string(folder_of(folder))) && whole_trees.contains(folder) && !is_link(folder);
+        return !is_root(folder) && whole_trees.contains(std::string(folder_of(folder))) &&
+               whole_trees.contains(folder) && !is_link(folder);
     };
     std::erase_if(watches_->by_folder, [&](const auto& entry) {
-        return !folders.contains(entry.first) || is_covered(entry.first) || entry.second.is_tree != whole_trees.contains(entry.first) || entry.second.is_broken || stamp_of(entry.first).id != entry.second.id;
+        return !folders.contains(entry.first) || is_covered(entry.first) ||
+               entry.second.is_tree != whole_trees.contains(entry.first) || entry.second.is_broken ||
+               stamp_of(entry.first).id != entry.second.id;
     });
     bool is_any_new = false;
     const std::set<std::string> wanted_before = std::exchange(watches_->wanted, {});
