@@ -39,7 +39,7 @@ TEST(Paths, TheWayFromAFolderLeadsBackToThePath) {
 
 TEST(Paths, GoUpFromALinksTargetAsTheSystemDoes) {
     const Sandbox box;
-    const std::string root = box.root();
+    const std::string& root = box.root();
     box.write("far/away/file", "");
     std::filesystem::create_directory_symlink("far/away", box / "link");
     std::filesystem::create_symlink("link/absent", box / "dangling");
