@@ -44,7 +44,7 @@ public:
     /// For its time alone. Under its usual name it might be a phony target, or an output of this very rule.
     [[nodiscard]] std::optional<std::string> watched(const std::string& path, bool is_folder = false) const {
         // The dot keeps Make from building the folder "shaders" out of a "shaders.cpp" beside it.
-        return escaped(alias_of(path, working_folder_) + (is_folder ? "/." : ""));
+        return escaped(join_path(alias_of(path, working_folder_), is_folder ? "." : ""));
     }
 
 private:
@@ -56,6 +56,9 @@ private:
 
     /// Empty if a character has no escape that every reader knows. Some would let the rest be read as a command.
     [[nodiscard]] std::optional<std::string> escaped(std::string_view path) const {
+        constexpr std::size_t longest_on_windows = 259;  // Ninja stops at a longer one.
+        if (paths_have_drives && (is_absolute(path) ? 0 : working_folder_.size()) + path.size() >= longest_on_windows)
+            return std::nullopt;
         // Every reader on Windows knows a drive's colon, and not all know an escaped one.
         std::string text(paths_have_drives && is_absolute(path) && path[1] == ':' ? path.substr(0, 2) : "");
         path.remove_prefix(text.size());

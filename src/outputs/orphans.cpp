@@ -74,27 +74,29 @@ std::set<std::string> outdated_sidecars(const OutputPlan& plan) {
 }
 
 /// With no record of its own, a cook cannot tell whose they are, and so leaves them.
-std::vector<Diagnostic> warnings_of_strays(History& history, PlannedPaths& planned) {
-    auto strays = find_strays(planned);
-    if (!strays || strays->empty()) return {};
+std::vector<Diagnostic> warnings_of_strays(History& history, std::vector<std::string> strays) {
+    if (strays.empty()) return {};
     std::set<std::string_view> wanted_by_others;
     for (const PendingWrite& write : history.unfinished_writes()) wanted_by_others.insert(write.path);
     for (const Product& product : history.earlier_products()) {
         if (is_source_gone(product, history.files())) continue;
         for (const ProductOutput& output : product.outputs) wanted_by_others.insert(history.files().path(output.file));
     }
-    std::erase_if(*strays, [&](const std::string& path) { return wanted_by_others.contains(path); });
-    if (strays->empty()) return {};
-    return {{strays->front(), 0,
+    std::erase_if(strays, [&](const std::string& path) { return wanted_by_others.contains(path); });
+    if (strays.empty()) return {};
+    return {{strays.front(), 0,
              concat("this cook does not make this file",
-                    strays->size() == 1 ? "" : " or " + counted(strays->size() - 1, "other"),
+                    strays.size() == 1 ? "" : " or " + counted(strays.size() - 1, "other"),
                     ", and no record says that it once did; remove what --check lists, or give --shared-output"),
              Severity::warning}};
 }
 
 /// After a rename that changed only letter case, the disk still has the old spelling of the file or of its folders.
-void respell(std::string old_path, std::string new_path) {
-    for (; old_path != new_path && !is_root(old_path);
+void respell(std::string old_path, PlannedPaths& planned) {
+    const std::string* wanted = planned.other_spelling_of(old_path);
+    if (wanted == nullptr) return;
+    std::string new_path = *wanted;
+    for (; old_path != new_path && new_path != planned.plan().root && !is_root(old_path);
          old_path.resize(folder_of(old_path).size()), new_path.resize(folder_of(new_path).size())) {
         const std::string renamed = join_path(folder_of(old_path), file_name_of(new_path));
         // By way of a third name, since some systems do nothing when both names lead to one file.
@@ -132,7 +134,7 @@ Removal remove_orphans(History& history, PlannedPaths& planned, const std::set<s
     for (const ProductOutput& output : release.outputs) {
         const std::string& path = history.files().path(output.file);
         if (history.files().output_digest(output.file) == output.digest && !planned.reaches(path)) orphans.insert(path);
-        if (const std::string* wanted = planned.other_spelling_of(path)) respell(path, *wanted);
+        respell(path, planned);
         folders.emplace(folder_of(path));
     }
     Removal removal;
@@ -148,19 +150,23 @@ Removal remove_orphans(History& history, PlannedPaths& planned, const std::set<s
     for (const FileNumber output : release.forgotten) history.forget(output);
     for (Product& product : release.left_to_others) history.amend(std::move(product));
     if (!plan.is_beside_sources) remove_empty_folders(folders, plan);
-    if (lacks_record && !plan.is_shared) move_to_end(removal.diagnostics, warnings_of_strays(history, planned));
+    if (const auto strays = lacks_record && !plan.is_shared ? find_strays(planned) : Strays{}) {
+        for (const std::string& path : strays->misspelled) respell(path, planned);
+        move_to_end(removal.diagnostics, warnings_of_strays(history, strays->unplanned));
+    }
     return removal;
 }
 
 Result<std::vector<Finding>> find_orphans(PlannedPaths& planned) {
     std::set<std::string> orphans = outdated_sidecars(planned.plan());
+    std::vector<Finding> findings;
     if (!planned.plan().owners.empty() && !planned.plan().is_shared) {
         const auto strays = find_strays(planned);
         if (!strays) return strays.error();
-        orphans.insert(strays->begin(), strays->end());
+        orphans.insert(strays->unplanned.begin(), strays->unplanned.end());
+        for (const std::string& path : strays->misspelled)
+            findings.push_back({*planned.other_spelling_of(path), FindingKind::stale, {"the disk spells it " + path}});
     }
-    std::vector<Finding> findings;
-    findings.reserve(orphans.size());
     for (const std::string& path : orphans) findings.push_back({path, FindingKind::orphaned});
     return findings;
 }

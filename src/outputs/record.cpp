@@ -16,7 +16,8 @@ Digest record_format() { return digest_of_bytes("record 2"); }
 }  // namespace
 
 RecordStore::RecordStore(const std::string& cache_folder, const std::string& output_root) {
-    const std::string base = join_path(join_path(cache_folder, records_folder), digest_of(output_root).hex());
+    const std::string base = join_path(join_path(cache_folder, records_folder),
+                                       digest_of(paths_have_drives ? folded_case(output_root) : output_root).hex());
     snapshot_ = base + std::string(snapshot_extension);
     journal_ = base + ".journal";
 }

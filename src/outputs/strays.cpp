@@ -74,14 +74,20 @@ bool has_outdated_sidecar(const std::string& module) {
     return !stage && stage.error().fault == LoadFault::other_module;
 }
 
-Result<std::vector<std::string>> find_strays(PlannedPaths& planned) {
+Result<Strays> find_strays(PlannedPaths& planned) {
     const bool has_bare_modules = !planned.plan().bare_modules.empty();
     auto files = files_named_like_outputs(planned.plan());
-    if (!files) return files;
-    std::erase_if(*files, [&](const std::string& path) {
-        return planned.contains(path) || !is_from_a_cook(path, has_bare_modules) || planned.reaches(path);
-    });
-    return files;
+    if (!files) return files.error();
+    Strays strays;
+    for (const std::string& path : *files) {
+        if (planned.contains(path)) continue;
+        if (planned.other_spelling_of(path) != nullptr) {
+            strays.misspelled.push_back(path);
+        } else if (is_from_a_cook(path, has_bare_modules) && !planned.reaches(path)) {
+            strays.unplanned.push_back(path);
+        }
+    }
+    return strays;
 }
 
 }  // namespace shaderc_cook

@@ -9,7 +9,11 @@ namespace shaderc_cook {
 /// Whether the sidecar beside this module is intact but was written for other bytes.
 bool has_outdated_sidecar(const std::string& module);
 
-/// The files among the outputs that are recognisably a cook's, and that this plan does not make.
-Result<std::vector<std::string>> find_strays(PlannedPaths& planned);
+struct Strays {
+    std::vector<std::string> unplanned{};   ///< Recognisably a cook's, and not made by this plan.
+    std::vector<std::string> misspelled{};  ///< Planned, but in another letter case than the disk has.
+};
+
+Result<Strays> find_strays(PlannedPaths& planned);
 
 }  // namespace shaderc_cook

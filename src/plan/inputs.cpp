@@ -1,5 +1,6 @@
 #include "plan/inputs.hpp"
 
+#include "platform/disk_names.hpp"
 #include "platform/paths.hpp"
 #include "runtime/strings.hpp"
 
@@ -20,6 +21,7 @@ bool is_manifest_path(const std::string& path) {
 
 Result<std::vector<Input>> command_line_inputs(const CookRequest& request) {
     std::vector<Input> inputs;
+    DiskNames names;  // A source's name goes into its outputs, however it was typed.
     for (const std::string& path : request.inputs) {
         const FileKind kind = stamp_of(path).kind;
         if (kind == FileKind::missing) return Diagnostic{path, 0, "no such file or folder"};
@@ -27,7 +29,10 @@ Result<std::vector<Input>> command_line_inputs(const CookRequest& request) {
         if (kind != FileKind::folder && kind_of_name(path) == OutputKind::module)
             return Diagnostic{path, 0, "this is a module, not a source; `shaderc-cook reflect` writes its sidecar"};
         const bool is_owned = kind == FileKind::folder || !request.owner.empty();
-        inputs.push_back({path, kind == FileKind::folder, {}, is_owned ? owner_for(request, path) : no_owner});
+        inputs.push_back({kind == FileKind::regular ? names.as_on_disk(path) : path,
+                          kind == FileKind::folder,
+                          {},
+                          is_owned ? owner_for(request, path) : no_owner});
     }
     return inputs;
 }

@@ -1,6 +1,6 @@
 shaderc_cook_layer(platform
-  backlog.cpp descriptor.cpp event_loop.cpp files.cpp folder_tree.cpp folders.cpp machine.cpp paths.cpp
-  worker_process.cpp worker_service.cpp)
+  backlog.cpp descriptor.cpp disk_names.cpp event_loop.cpp files.cpp folder_tree.cpp folders.cpp machine.cpp
+  paths.cpp worker_process.cpp worker_service.cpp)
 target_link_libraries(shaderc_cook_platform PUBLIC Threads::Threads PRIVATE uv_a)
 target_include_directories(shaderc_cook_platform SYSTEM PRIVATE ${SHADERC_COOK_UTFCPP_INCLUDE_DIR})
 

@@ -75,6 +75,11 @@ Result<void> LockedFolder::replace(std::span<const NewFile> files) const {
         if (const auto written = write_temporary(temporary(i), files[i].bytes); !written)
             outcome = written.error().while_trying("write", join_path(path_, files[i].name));
     }
+    for (std::size_t i = 1; outcome && i < files.size(); ++i) {  // So that a held sidecar keeps its module too.
+        const std::string path = join_path(path_, files[i].name);
+        if (const auto free = patiently([&] { return check_replaceable(path); }); !free)
+            outcome = free.error().while_trying("write", path);
+    }
     for (std::size_t i = 0; outcome && i < files.size(); ++i)
         outcome = rename_file(temporary(i), join_path(path_, files[i].name));
     if (!outcome) remove_temporaries();

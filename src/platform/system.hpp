@@ -32,6 +32,9 @@ SystemResult<void> set_times_to_now(const std::string& path);
 /// Whether this may only mean that another program has the file open.
 bool is_in_use_error(SystemError error);
 
+/// Fails if another program holds the file so that a rename cannot replace it.
+SystemResult<void> check_replaceable(const std::string& path);
+
 /// Holds a folder against other threads and processes until the result is destroyed, which this thread must do. Calls
 /// `on_long_wait` if that takes more than a second.
 SystemResult<std::shared_ptr<void>> lock_folder(const std::string& path, const std::function<void()>& on_long_wait);

@@ -23,10 +23,12 @@ TEST(LetterCase, ARenameLeavesWhatACleanCookWould) {
     const Sandbox box;
     box.write("src/Fx/Lit.comp", compute("1"));
     box.cook({"src", "-o", "out"});
-    std::filesystem::rename(box / "src/Fx", box / "aside");
-    std::filesystem::rename(box / "aside/Lit.comp", box / "aside/name");
-    std::filesystem::rename(box / "aside/name", box / "aside/lit.comp");
-    std::filesystem::rename(box / "aside", box / "src/fx");
+    box.rename("src/Fx", "aside");
+    box.rename("aside/Lit.comp", "aside/name");
+    box.rename("aside/name", "aside/lit.comp");
+    box.rename("aside", "src/fx");
+    EXPECT_TRUE(
+        fails_with(box.tool({"src", "-o", "out", "--check"}), 1, {"out/fx/lit.comp.spv", "out/Fx/Lit.comp.spv"}));
     box.cook({"src", "-o", "out"});
     EXPECT_THAT(names_in(box, "out"), ElementsAre("fx/lit.comp.spv", "fx/lit.comp.spv.reflection.json"));
     box.cook({"src", "-o", "out", "--check"});

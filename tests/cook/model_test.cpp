@@ -108,11 +108,11 @@ private:
         if (kind == 0) {
             const std::string before = source("");
             sources_ = sources_ == "src" ? "glsl" : "src";
-            fs::rename(box_ / before, box_ / source(""));
+            box_.rename(before, source(""));
             write_manifest();
         } else if (kind == 1) {
             const std::string before = std::exchange(top_, top_ == "here" ? "there" : "here");
-            fs::rename(box_ / before, box_ / top_);
+            box_.rename(before, top_);
         } else if (kind == 2) {
             uses_manifest_ = !uses_manifest_;
         } else if (kind == 3) {
@@ -122,7 +122,7 @@ private:
             if (box_.exists(in(own_cache))) fs::copy(box_ / in(own_cache), box_ / "saved", fs::copy_options::recursive);
         } else if (box_.exists("saved")) {  // From another time, and perhaps from another checkout.
             box_.remove(in(own_cache));
-            fs::rename(box_ / "saved", box_ / in(own_cache));
+            box_.rename("saved", in(own_cache));
         }
     }
 

@@ -37,7 +37,7 @@ protected:
 
     void save_by_rename(const std::string& name, const std::string& text) const {
         box.write(name + ".new", text);
-        std::filesystem::rename(box / (name + ".new"), box / name);
+        box.rename(name + ".new", name);
     }
 
     Sandbox box;
@@ -60,6 +60,11 @@ TEST_F(Watch, FollowsNewDeletedAndShadowingFiles) {
     summary_with(cooked);
     box.write("p/src/new/deep/b.comp", compute("2"));
     summary_with("out/new/deep/b.comp.spv");
+    box.rename("p/src/new/deep", "p/src/new/moved");
+    summary_with("out/new/moved/b.comp.spv");
+    std::this_thread::sleep_for(std::chrono::milliseconds(500));  // Past the cook that follows any new folder.
+    box.write("p/src/new/moved/b.comp", compute("4"));
+    summary_with("p/src/new/moved/b.comp changed");
     box.write("p/src/value.glsl", "#define VALUE 3\n");
     summary_with("p/src/value.glsl appeared");
     box.remove("p/src/new");

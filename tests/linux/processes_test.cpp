@@ -73,7 +73,7 @@ TEST(Mishaps, CopiedWorkersDieWithTheToolToo) {
         box.write(concat("src/", i, ".comp"), i % 100 == 99 ? compute("M50 1", endless_macros()) : compute("1"));
     box.write("src/other.comp", "#version 310 es\nvoid main() {}\n");
     Process cook({tool_path, "src", "-o", "out", "-j6"}, box.root());
-    ASSERT_TRUE(eventually([&] { return names_in(box, "out", ".spv").size() > 290; }));
+    ASSERT_TRUE(eventually([&] { return box.exists("out/other.comp.spv") && box.exists("out/98.comp.spv"); }));
     cook.signal(SIGKILL);
     cook.wait();
     EXPECT_TRUE(eventually([&] { return !has_workers_left(cook); }));

@@ -1,8 +1,10 @@
 #include "support/sandbox.hpp"
 
 #include <fstream>
+#include <functional>
 #include <sstream>
 #include <stdexcept>
+#include <thread>
 
 #include <uv.h>
 
@@ -23,6 +25,17 @@ std::map<std::string, std::string> describe_files(const fs::path& folder, Descri
             files[entry->path().lexically_relative(folder).generic_string()] = describe(entry->path().generic_string());
     }
     return files;
+}
+
+void keep_trying(const std::function<void()>& attempt) {
+    for (int tries = paths_have_drives ? 500 : 0; tries > 0; --tries) {
+        try {
+            return attempt();
+        } catch (const fs::filesystem_error&) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(20));
+        }
+    }
+    attempt();
 }
 
 }  // namespace
@@ -58,6 +71,14 @@ void Sandbox::write(std::string_view name, std::string_view bytes) const {
     fs::create_directories(from_utf8(folder_of(*this / name)));
     std::ofstream file(from_utf8(*this / name), std::ios::binary);
     if (!(file << bytes << std::flush)) throw std::runtime_error("cannot write " + std::string(name));
+}
+
+void Sandbox::remove(std::string_view name) const {
+    keep_trying([&] { fs::remove_all(from_utf8(*this / name)); });
+}
+
+void Sandbox::rename(std::string_view from, std::string_view to) const {
+    keep_trying([&] { fs::rename(from_utf8(*this / from), from_utf8(*this / to)); });
 }
 
 void Sandbox::replace(std::string_view name, std::string_view from, std::string_view to) const {

@@ -81,7 +81,10 @@ public:
     void write(std::string_view name, std::string_view bytes) const;
     [[nodiscard]] std::string read(std::string_view name) const { return read_whole(*this / name); }
     [[nodiscard]] bool exists(std::string_view name) const { return std::filesystem::exists(from_utf8(*this / name)); }
-    void remove(std::string_view name) const { std::filesystem::remove_all(from_utf8(*this / name)); }
+
+    /// These two wait while a running tool has the file open, which on Windows is in the way.
+    void remove(std::string_view name) const;
+    void rename(std::string_view from, std::string_view to) const;
 
     /// Replaces the first `from` in a file. Throws if there is none.
     void replace(std::string_view name, std::string_view from, std::string_view to) const;

@@ -43,6 +43,17 @@ TEST(Windows, TakesBackslashesAndAnyScriptAndWritesForwardSlashes) {
     box.cook({"шейдеры", "-Ilib", "-o", "出力", "--report=NUL"});
 }
 
+TEST(Windows, HowAPathIsTypedChangesNoOutput) {
+    const Sandbox box;
+    box.write("src/Lit.comp", compute("1"));
+    box.write("src/gone.comp", compute("2"));
+    box.cook({"SRC/LIT.COMP", "-o", "Out"});
+    box.cook({"src", "-o", "Out"});
+    box.remove("src/gone.comp");
+    box.cook({"src", "-o", "out"});
+    EXPECT_THAT(names_in(box, ".", ".spv"), ElementsAre("Out/Lit.comp.spv"));
+}
+
 TEST(Windows, CooksPastTheOldLimitOnPaths) {
     const Sandbox box;
     const std::string deep = concat(std::string(150, 'd'), '/', std::string(150, 'e'));
@@ -58,8 +69,11 @@ TEST(Windows, WaitsBrieflyForAnOutputThatIsHeldOpen) {
     box.write("a.comp", compute("1"));
     box.cook({"a.comp", "-o", "out"});
     const auto before = box.snapshot("out");
-    auto game = held_open(box / "out/a.comp.spv");
     box.write("a.comp", compute("2"));
+    auto game = held_open(box / "out/a.comp.spv.reflection.json");
+    EXPECT_TRUE(
+        fails_with(box.tool({"a.comp", "-o", "out"}), 1, {"out/a.comp.spv.reflection.json: error: cannot write"}));
+    game = held_open(box / "out/a.comp.spv");
     EXPECT_TRUE(fails_with(box.tool({"a.comp", "-o", "out"}), 1,
                            {"out/a.comp.spv: error: cannot write", "another program may have it open"}));
     EXPECT_EQ(box.snapshot("out"), before);

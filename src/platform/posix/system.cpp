@@ -34,6 +34,8 @@ SystemResult<void> set_times_to_now(const std::string& path) {
 
 bool is_in_use_error(SystemError /*error*/) { return false; }
 
+SystemResult<void> check_replaceable(const std::string& /*path*/) { return {}; }
+
 SystemResult<std::shared_ptr<void>> lock_folder(const std::string& path, const std::function<void()>& on_long_wait) {
     auto opened = Descriptor::open(path, O_RDONLY | O_DIRECTORY);
     if (!opened) return opened.error();

@@ -88,6 +88,14 @@ bool is_in_use_error(SystemError error) {
     return error.code == UV_EBUSY || error.code == UV_EPERM || error.code == UV_EACCES;
 }
 
+SystemResult<void> check_replaceable(const std::string& path) {
+    HANDLE alone = ::CreateFileW(wide(native_path(path)).c_str(), DELETE, 0, nullptr, OPEN_EXISTING, 0, nullptr);
+    if (alone == INVALID_HANDLE_VALUE)
+        return ::GetLastError() == ERROR_FILE_NOT_FOUND ? SystemResult<void>{} : last_error();
+    ::CloseHandle(alone);
+    return {};
+}
+
 /// A folder cannot be locked, so a mutex is named after it. That leaves no file behind, and is freed by a kill.
 SystemResult<std::shared_ptr<void>> lock_folder(const std::string& path, const std::function<void()>& on_long_wait) {
     const FileStamp stamp = stamp_of(path);
