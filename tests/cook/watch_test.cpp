@@ -60,16 +60,22 @@ TEST_F(Watch, FollowsNewDeletedAndShadowingFiles) {
     summary_with(cooked);
     box.write("p/src/new/deep/b.comp", compute("2"));
     summary_with("out/new/deep/b.comp.spv");
-    box.rename("p/src/new/deep", "p/src/new/moved");
-    summary_with("out/new/moved/b.comp.spv");
-    std::this_thread::sleep_for(std::chrono::milliseconds(500));  // Past the cook that follows any new folder.
-    box.write("p/src/new/moved/b.comp", compute("4"));
-    summary_with("p/src/new/moved/b.comp changed");
     box.write("p/src/value.glsl", "#define VALUE 3\n");
     summary_with("p/src/value.glsl appeared");
     box.remove("p/src/new");
     summary_with(R"("removed": ["out/new)");
     EXPECT_THAT(names_in(box, "out", ".spv"), ElementsAre("a.comp.spv"));
+}
+
+TEST_F(Watch, FollowsARenamedFolder) {
+    summary_with(cooked);
+    box.write("p/src/old/b.comp", compute("2"));
+    summary_with("out/old/b.comp.spv");
+    box.rename("p/src/old", "p/src/moved");
+    summary_with("out/moved/b.comp.spv");
+    std::this_thread::sleep_for(std::chrono::milliseconds(300));  // Past the cook that follows any new folder.
+    save_by_rename("p/src/moved/b.comp", compute("4"));
+    summary_with("p/src/moved/b.comp changed");
 }
 
 TEST_F(Watch, RecoversFromErrorsAndFollowsTheManifest) {

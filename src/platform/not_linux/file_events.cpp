@@ -59,10 +59,7 @@ struct FileEvents::Watches {
     /// Windows reports a read as a change, and a cook reads. So a change has to show in the file's stamp.
     std::optional<FileEvent> event_for(const Notice& notice) {
         if (notice.path.empty()) return FileEvent{};
-        if (const std::string folder(folder_of(notice.path)); !wanted.contains(folded_case(folder))) {
-            // Wine goes on calling a renamed folder by its old name.
-            return stamp_of(folder).kind == FileKind::missing ? std::optional(FileEvent{}) : std::nullopt;
-        }
+        if (!wanted.contains(folded_case(folder_of(notice.path)))) return std::nullopt;
         const FileStamp stamp = stamp_of(notice.path);
         const bool is_folder = stamp.kind == FileKind::folder;
         FileEvent event{notice.path, is_folder, notice.is_rename && stamp.kind != FileKind::missing, stamp.size != 0};
@@ -88,20 +85,20 @@ Result<bool> FileEvents::watch(const std::set<std::string>& folders, const std::
         return !is_root(folder) && whole_trees.contains(std::string(folder_of(folder))) &&
                whole_trees.contains(folder) && !is_link(folder);
     };
-    const bool has_tree_grown = std::any_of(folders.begin(), folders.end(), [&](const std::string& folder) {
-        return is_covered(folder) && !watches_->wanted.contains(folded_case(folder));
-    });
     std::erase_if(watches_->by_folder, [&](const auto& entry) {
-        if (has_tree_grown && entry.second.is_tree) return true;  // Wine adds subfolders only as they are opened.
         return !folders.contains(entry.first) || is_covered(entry.first) ||
                entry.second.is_tree != whole_trees.contains(entry.first) || entry.second.is_broken ||
                stamp_of(entry.first).id != entry.second.id;
     });
     bool is_any_new = false;
-    watches_->wanted.clear();
+    const std::set<std::string> wanted_before = std::exchange(watches_->wanted, {});
     for (const std::string& folder : folders) {
-        watches_->wanted.insert(folded_case(folder));
-        if (is_covered(folder) || watches_->by_folder.contains(folder)) continue;
+        const std::string& folded = *watches_->wanted.insert(folded_case(folder)).first;
+        if (is_covered(folder)) {
+            is_any_new = is_any_new || !wanted_before.contains(folded);
+            continue;
+        }
+        if (watches_->by_folder.contains(folder)) continue;
         const FileStamp stamp = stamp_of(folder);
         if (stamp.kind != FileKind::folder) continue;  // Its parent's events will tell when it comes.
         const auto watch = watches_->by_folder.try_emplace(folder, folder, stamp.id, watches_->notices).first;

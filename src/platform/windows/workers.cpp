@@ -1,4 +1,3 @@
-// libuv puts every child in a job that the system kills when the tool ends, so workers need do nothing about that.
 #include <csignal>
 #include <cstdlib>
 
