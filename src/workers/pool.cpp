@@ -107,7 +107,10 @@ private:
             auto process = original.process->copy();
             if (!process) return false;
             if (idle.process) pool_.dying_.emplace_back(std::move(*idle.process)).kill();
-            idle = {std::move(process), {original.state.versions}, {{version, {}, true}}};
+            idle = Worker{};
+            idle.process = std::move(process);
+            idle.state.versions = original.state.versions;
+            idle.assignments.push_back({version, {}, true});
             idle.is_fresh = false;
             return true;
         }
