@@ -25,7 +25,7 @@ std::uint64_t most_memory_to_carry_over(std::uint64_t limit) {
 unsigned affordable_workers(unsigned wanted) {
     // Each has its pipe, perhaps that of the worker it replaced, and a thread here with a folder and a file open.
     constexpr unsigned for_each = 4;
-    constexpr unsigned for_the_event_loop = 12;
+    constexpr unsigned for_the_event_loop = 16;
     const unsigned spare = spare_descriptors(for_each * wanted + for_the_event_loop);
     return (std::max(spare, for_each + for_the_event_loop) - for_the_event_loop) / for_each;
 }

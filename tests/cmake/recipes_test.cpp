@@ -28,11 +28,11 @@ protected:
         return box.run(command);
     }
 
-    void expect_to_follow_changes(const Arguments& build) const {
+    void expect_to_follow_changes(const Arguments& build, int builds_to_settle = 1) const {
         const auto size_after_build = [&](const std::string& stage = "a.comp") {
-            EXPECT_TRUE(fails_with(run(build), 0, {}));
-            const Finished second = run(build);
-            EXPECT_THAT(second.out + second.err, Not(HasSubstr("skipped")));
+            for (int round = 0; round < builds_to_settle; ++round) EXPECT_TRUE(fails_with(run(build), 0, {}));
+            const Finished idle = run(build);
+            EXPECT_THAT(idle.out + idle.err, Not(HasSubstr("skipped")));
             let_stamps_settle();
             return load_stage(box / concat("build/spv/", stage, ".spv"))->sidecar.reflection.workgroup_size.value()[0];
         };
@@ -134,8 +134,9 @@ TEST_F(Recipes, WorkBesidePhonyTargetsAndDeclaredOutputs) {
     box.write("lib/size.glsl", "#define SIZE 1\n");
     box.write("build.ninja",
               recipe("build-systems.md", "# build.ninja") + "build shaders: phony build/shaders.stamp\n");
-    box.replace("build.ninja", "stamp: cook", "stamp | build/spv/a.comp.spv: cook\n  restat = 1");
-    expect_to_follow_changes({"ninja"});
+    box.replace("build.ninja", "stamp: cook", "stamp | build/spv/a.comp.spv: cook");
+    // Ninja 1.12 dates a rule by its start when a declared output is unchanged.
+    expect_to_follow_changes({"ninja"}, 2);
 }
 
 TEST_F(Recipes, SeeNewFilesInTheWorkingFolder) {

@@ -24,8 +24,8 @@ protected:
 };
 
 TEST_F(Pressure, FewDescriptorsMeanFewerWorkers) {
-    EXPECT_TRUE(fails_with(cook_in_shell(R"(ulimit -n 16; "$@")"), 0, {"70 cooked"}));
-    EXPECT_TRUE(fails_with(cook_in_shell(R"(rm out/*; ulimit -n 16; "$@")"), 0, {"70 cached"}));
+    EXPECT_TRUE(fails_with(cook_in_shell(R"(ulimit -n 24; "$@")"), 0, {"70 cooked"}));
+    EXPECT_TRUE(fails_with(cook_in_shell(R"(rm out/*; ulimit -n 24; "$@")"), 0, {"70 cached"}));
 }
 
 TEST_F(Pressure, FewProcessesMeanFewerWorkers) {
