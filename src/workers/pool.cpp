@@ -82,18 +82,19 @@ private:
         const auto version = scheduler_.version_to_warm(worker.state, states_, is_any_warm_, Clock::now() - started_);
         if (!version || copy_warm_worker(worker, *version)) return;
         const auto sent = pool_.send(worker, {*version, {}}, WarmUpOrder{*version});
-        if (!sent && !make_do_without(worker)) fail_next_of(*version, sent.error());
+        if (!sent) make_do_without(worker, worker.had_company, *version, sent.error());
     }
 
-    /// After a worker could not be started. False if it had the machine to itself, so that there is no more to try.
-    bool make_do_without(Worker& worker) {
-        const bool had_company = worker.had_company;
+    /// After a worker could not be started. If it had the machine to itself there is no more to try, so a stage fails.
+    void make_do_without(Worker& worker, bool had_company, const std::string& version, const Diagnostic& error) {
         worker = Worker{};
-        if (!had_company) return false;
+        if (!had_company) {
+            if (const auto task = scheduler_.take(version)) report(*task, error);
+            return;
+        }
         pool_.dying_.clear();
         const auto is_other_usable = [&](const Worker& other) { return &other != &worker && !other.is_given_up; };
         worker.is_given_up = std::any_of(pool_.workers_.begin(), pool_.workers_.end(), is_other_usable);
-        return true;
     }
 
     /// Copying a warm worker is far quicker than warming up, if it is not in a long stage. The copy replaces `idle`,
@@ -191,13 +192,8 @@ private:
         } else if (failed.task) {
             report(*failed.task, error);
         } else if (!is_excused) {
-            worker.had_company = had_company;
-            if (!make_do_without(worker)) fail_next_of(failed.version, error);
+            make_do_without(worker, had_company, failed.version, error);
         }
-    }
-
-    void fail_next_of(const std::string& version, const Diagnostic& error) {
-        if (const auto task = scheduler_.take(version)) report(*task, error);
     }
 
     void retire(Worker& worker) {
