@@ -30,6 +30,16 @@ inline constexpr auto enum_names<DebugInfo> = name_list("none", "source", "nonse
 template <>
 inline constexpr auto enum_names<Warnings> = name_list("show", "ignore", "error");
 
+/// One of glslang's, such as "MaxDrawBuffers".
+struct ResourceLimit {
+    std::string name{};
+    std::int32_t value = 0;
+};
+
+template <>
+inline constexpr auto fields<ResourceLimit> = field_list(field("name", &ResourceLimit::name),
+                                                         field("value", &ResourceLimit::value));
+
 /// The keys in the field list are also the manifest's.
 struct CompileOptions {
     std::optional<Stage> stage{};  ///< Beats `#pragma shader_stage`, which beats the file name.
@@ -42,6 +52,14 @@ struct CompileOptions {
     bool reflect = true;
     std::vector<Define> defines{};
     std::vector<std::string> include_dirs{};  ///< Searched in this order.
+    std::vector<std::string> pre_include{};   ///< Files that are read before the source, after the defines.
+    std::string standard{};                   ///< Such as "450" or "310es". It beats `#version`.
+    std::vector<ResourceLimit> limits{};      ///< The last one for a name counts.
+    bool auto_bind_uniforms = false;
+    bool auto_map_locations = false;
+    bool invert_y = false;
+    bool nan_clamp = false;
+    bool preserve_bindings = false;
 
     [[nodiscard]] SpirvVersion spirv_version() const;
 
@@ -50,11 +68,15 @@ struct CompileOptions {
 };
 
 template <>
-inline constexpr auto fields<CompileOptions> =
-    field_list(field("stage", &CompileOptions::stage), field("targetEnv", &CompileOptions::target_env),
-               field("targetSpv", &CompileOptions::target_spv), field("optimize", &CompileOptions::optimize),
-               field("debug", &CompileOptions::debug), field("warnings", &CompileOptions::warnings),
-               field("validate", &CompileOptions::validate), field("reflect", &CompileOptions::reflect),
-               field("defines", &CompileOptions::defines), field("includeDirs", &CompileOptions::include_dirs));
+inline constexpr auto fields<CompileOptions> = field_list(
+    field("stage", &CompileOptions::stage), field("targetEnv", &CompileOptions::target_env),
+    field("targetSpv", &CompileOptions::target_spv), field("optimize", &CompileOptions::optimize),
+    field("debug", &CompileOptions::debug), field("warnings", &CompileOptions::warnings),
+    field("validate", &CompileOptions::validate), field("reflect", &CompileOptions::reflect),
+    field("defines", &CompileOptions::defines), field("includeDirs", &CompileOptions::include_dirs),
+    field("preInclude", &CompileOptions::pre_include), field("std", &CompileOptions::standard),
+    field("limits", &CompileOptions::limits), field("autoBindUniforms", &CompileOptions::auto_bind_uniforms),
+    field("autoMapLocations", &CompileOptions::auto_map_locations), field("invertY", &CompileOptions::invert_y),
+    field("nanClamp", &CompileOptions::nan_clamp), field("preserveBindings", &CompileOptions::preserve_bindings));
 
 }  // namespace shaderc_cook

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "shaderc_cook/reflection.hpp"
@@ -27,6 +28,8 @@ struct Binding {
     std::uint32_t count = 1;  ///< 0 for a runtime-sized array that has not been given a capacity.
     std::vector<Stage> stages{};
     std::vector<BindingFlag> flags{};
+    std::vector<std::string> immutable_samplers{};  ///< The engine's names: one for all elements, or one for each.
+    std::vector<DescriptorType> mutable_types{};    ///< What a mutable binding may hold.
 };
 
 inline auto order_key(const Binding& binding) { return std::tie(binding.binding); }
@@ -35,12 +38,32 @@ template <>
 inline constexpr auto fields<Binding> = field_list(field("binding", &Binding::binding), field("type", &Binding::type),
                                                    field("count", &Binding::count),
                                                    unordered("stages", &Binding::stages),
-                                                   unordered("flags", &Binding::flags).sparse());
+                                                   unordered("flags", &Binding::flags).sparse(),
+                                                   field("immutableSamplers", &Binding::immutable_samplers).added(),
+                                                   unordered("mutable", &Binding::mutable_types).added());
+
+/// `VkDescriptorSetLayoutCreateFlagBits`.
+enum class SetFlag : std::uint8_t {
+    push_descriptor,
+    update_after_bind_pool,  ///< Implied by a binding that has `update_after_bind`.
+    host_only_pool,
+    descriptor_buffer,
+    embedded_immutable_samplers,
+    per_stage,
+    indirect_bindable,
+};
+
+template <>
+inline constexpr auto enum_names<SetFlag> = name_list("push_descriptor", "update_after_bind_pool", "host_only_pool",
+                                                      "descriptor_buffer", "embedded_immutable_samplers", "per_stage",
+                                                      "indirect_bindable");
 
 struct SetLayout {
     std::uint32_t set = 0;
-    std::uint64_t hash = 0;  ///< `stable_hash(*this)`, which covers the bindings alone.
+    std::uint64_t hash = 0;  ///< `stable_hash(*this)`, which covers all that follows.
     std::vector<Binding> bindings{};
+    std::vector<SetFlag> flags{};
+    std::string external{};  ///< Names a layout that the engine makes itself, and gives to the layout cache.
 };
 
 inline auto order_key(const SetLayout& layout) { return std::tie(layout.set); }
@@ -48,7 +71,9 @@ inline auto order_key(const SetLayout& layout) { return std::tie(layout.set); }
 template <>
 inline constexpr auto fields<SetLayout> = field_list(field("set", &SetLayout::set).unhashed(),
                                                      field("hash", &SetLayout::hash).unhashed(),
-                                                     unordered("bindings", &SetLayout::bindings));
+                                                     unordered("bindings", &SetLayout::bindings),
+                                                     unordered("flags", &SetLayout::flags).added(),
+                                                     field("external", &SetLayout::external).added());
 
 struct PushConstantRange {
     std::uint32_t offset = 0;

@@ -46,6 +46,28 @@ inline constexpr auto fields<ProgramModule> = field_list(field("stage", &Program
                                                          field("stableHash", &ProgramModule::stable_hash),
                                                          field("file", &ProgramModule::file).unhashed());
 
+/// `VkRayTracingShaderGroupTypeKHR`.
+enum class GroupType : std::uint8_t { general, triangles_hit, procedural_hit };
+
+template <>
+inline constexpr auto enum_names<GroupType> = name_list("general", "triangles_hit", "procedural_hit");
+
+/// One record of a shader binding table. The numbers are positions in `Program::modules`.
+struct ShaderGroup {
+    GroupType type = GroupType::general;
+    std::optional<std::uint32_t> general{};  ///< A raygen, miss or callable stage.
+    std::optional<std::uint32_t> closest_hit{};
+    std::optional<std::uint32_t> any_hit{};
+    std::optional<std::uint32_t> intersection{};
+};
+
+template <>
+inline constexpr auto fields<ShaderGroup> = field_list(field("type", &ShaderGroup::type),
+                                                       field("general", &ShaderGroup::general).sparse(),
+                                                       field("closestHit", &ShaderGroup::closest_hit).sparse(),
+                                                       field("anyHit", &ShaderGroup::any_hit).sparse(),
+                                                       field("intersection", &ShaderGroup::intersection).sparse());
+
 struct Program {
     std::uint64_t stable_hash = 0;           ///< `stable_hash(*this)`
     std::uint64_t pipeline_layout_hash = 0;  ///< `stable_hash(layout)`
@@ -56,6 +78,7 @@ struct Program {
     PipelineLayout layout{};
     std::vector<Variable> vertex_inputs{};
     std::vector<Variable> fragment_outputs{};
+    std::vector<ShaderGroup> groups{};
 };
 
 template <>
@@ -64,7 +87,8 @@ inline constexpr auto fields<Program> = field_list(
     field("pipelineLayoutHash", &Program::pipeline_layout_hash).unhashed(), field("modules", &Program::modules),
     unordered("resources", &Program::resources), unordered("pushConstants", &Program::push_constants),
     unordered("specConstants", &Program::spec_constants), embedded(&Program::layout),
-    unordered("vertexInputs", &Program::vertex_inputs), unordered("fragmentOutputs", &Program::fragment_outputs));
+    unordered("vertexInputs", &Program::vertex_inputs), unordered("fragmentOutputs", &Program::fragment_outputs),
+    field("groups", &Program::groups).added());
 
 /// Normalizes the lists and recomputes every hash. Call it after editing a program by hand.
 Program rehashed(Program program);

@@ -37,7 +37,7 @@ inline constexpr auto enum_names<Stage> = name_list("vertex", "tess_control", "t
                                                     "compute", "task", "mesh", "raygen", "intersection", "any_hit",
                                                     "closest_hit", "miss", "callable");
 
-/// `VkDescriptorType`. The dynamic buffers occur only in layouts, where the user asks for them.
+/// `VkDescriptorType`. The dynamic buffers and `mutable` occur only in layouts, where the user asks for them.
 enum class DescriptorType : std::uint8_t {
     sampler,
     combined_image_sampler,
@@ -51,6 +51,7 @@ enum class DescriptorType : std::uint8_t {
     storage_buffer_dynamic,
     input_attachment,
     acceleration_structure,
+    mutable_type,
 };
 
 template <>
@@ -58,7 +59,7 @@ inline constexpr auto enum_names<DescriptorType> = name_list("sampler", "combine
                                                              "storage_image", "uniform_texel_buffer",
                                                              "storage_texel_buffer", "uniform_buffer", "storage_buffer",
                                                              "uniform_buffer_dynamic", "storage_buffer_dynamic",
-                                                             "input_attachment", "acceleration_structure");
+                                                             "input_attachment", "acceleration_structure", "mutable");
 
 /// What the declaration allows, whatever the code does. The values are bit sets.
 enum class Access : std::uint8_t { none, read_only, write_only, read_write };

@@ -56,6 +56,7 @@ CacheWrites StageCache::store(const StageRequest& request, const Digest& source,
 Digest StageCache::optimizer_key(const Words& module, CompileOptions options) const {
     options.defines.clear();  // These have done their work on the module already.
     options.include_dirs.clear();
+    options.pre_include.clear();
     return digest_of(toolchain_, options, digest_of_bytes(bytes_of(module)));
 }
 

@@ -11,25 +11,27 @@
 
 namespace shaderc_cook {
 
-/// All zero without reflection.
-struct InterfaceHashes {
+/// All but `spirv` are zero without reflection.
+struct StageHashes {
     std::uint64_t stable = 0;
     std::uint64_t layout = 0;
     std::uint64_t usage = 0;
+    std::uint64_t spirv = 0;
 };
 
 template <>
-inline constexpr auto fields<InterfaceHashes> = field_list(field("stable", &InterfaceHashes::stable),
-                                                           field("layout", &InterfaceHashes::layout),
-                                                           field("usage", &InterfaceHashes::usage));
+inline constexpr auto fields<StageHashes> = field_list(field("stable", &StageHashes::stable),
+                                                       field("layout", &StageHashes::layout),
+                                                       field("usage", &StageHashes::usage),
+                                                       field("spirv", &StageHashes::spirv));
 
 /// A StageOutput made ready to be written, so that the process that runs the cook has little left to do.
 struct CompiledStage {
     std::vector<Probe> probes{};
     Digest contents{};                 ///< `digest_of_files` over the probes, as the compiler read them.
-    std::vector<std::string> files{};  ///< The bytes of each of `Job::outputs`. Empty if the stage failed.
+    std::vector<std::string> files{};  ///< The module, and its sidecar if any. Empty if the stage failed.
     std::string packed_sidecar{};      ///< Unpacked only if a program or the header needs it.
-    InterfaceHashes hashes{};
+    StageHashes hashes{};
     std::vector<StageDiagnostic> diagnostics{};
 };
 

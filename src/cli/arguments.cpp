@@ -1,7 +1,6 @@
-#include <map>
-
 #include "cli/argument_files.hpp"
 #include "cli/cook_options.hpp"
+#include "cli/glslc_flags.hpp"
 #include "plan/manifest.hpp"
 #include "workers/pool.hpp"
 
@@ -11,7 +10,7 @@ namespace {
 constexpr std::string_view cook_help_footer = R"(
 Other commands, each with its own --help:
   link STAGE.spv... -o FILE   Merge cooked stages into a program file
-  reflect X.spv...            Write sidecars for SPIR-V from another compiler
+  reflect X.spv|FOLDER...     Write sidecars for SPIR-V from another compiler
   verify X.spv|FOLDER...      Check sidecars against their hash and their module
   inspect FILE                Show a sidecar or program as tables
   diff OLD NEW                Say what changed between sidecars, programs or output folders
@@ -27,26 +26,6 @@ Examples:
 @FILE stands for the arguments in FILE, one on each line.
 Exit status: 0 success; 1 a stage, link or check failed; 2 a bad command line or manifest.)";
 
-/// CLI11 has no long options with one dash, so glslc's are respelled for it.
-std::vector<std::string> respelled(const std::vector<std::string>& arguments) {
-    const std::map<std::string_view, std::string_view> glslc{
-        {"-O", "--optimize=performance"}, {"-Os", "--optimize=size"},      {"-O0", "--optimize=none"},
-        {"-g", "--debug=source"},         {"-gVS", "--debug=nonsemantic"}, {"-w", "--warnings=ignore"},
-        {"-Werror", "--warnings=error"}};
-    constexpr std::string_view stage_option = "-fshader-stage";
-    const auto options_end = std::find(arguments.begin(), arguments.end(), "--");
-    const bool ignores_warnings = std::find(arguments.begin(), options_end, "-w") != options_end;
-    std::vector<std::string> result(arguments);
-    for (std::string& argument : std::span(result).first(static_cast<std::size_t>(options_end - arguments.begin()))) {
-        // In glslc, -w beats -Werror wherever each stands.
-        const auto found = glslc.find(ignores_warnings && argument == "-Werror" ? "-w" : argument);
-        if (found != glslc.end()) argument = found->second;
-        if (argument.starts_with(stage_option)) argument.replace(0, stage_option.size(), "--stage");
-        if (argument == "--target-env=vulkan") argument += "1.0";
-    }
-    return result;
-}
-
 void declare_link(OptionParser& parser, LinkRequest& command) {
     parser.inputs("STAGE", command.stages, "Cooked modules, each with its sidecar")->required();
     parser.path("-o,--output", "FILE", command.output, "The program file, by custom NAME.program.json")->required();
@@ -56,7 +35,7 @@ void declare_link(OptionParser& parser, LinkRequest& command) {
 }
 
 void declare_reflect(OptionParser& parser, ReflectRequest& command) {
-    parser.inputs("MODULE", command.modules, "SPIR-V files")->required();
+    parser.inputs("MODULE", command.modules, "SPIR-V files, or folders of them")->required();
     parser.value("--entry", "NAME", "The entry point for X.spv.reflection.json; default the first",
                  [&](const std::string& name) { command.entry = name; });
     parser.flag("--force", command.force, "Replace sidecars that verify too");
@@ -133,6 +112,8 @@ Invocation parse_command(const ExpandedArguments& expanded) {
         if (stamp_of(request.inputs[0]).kind == FileKind::missing)
             throw CLI::ValidationError(concat("name the shaders to cook; there is no ./", default_manifest_name));
     }
+    std::get<CookCommand>(invocation.command) =
+        with_glslc_meanings(std::move(std::get<CookCommand>(invocation.command)), invocation.style);
     return invocation;
 }
 

@@ -58,11 +58,7 @@ Console::Console(ConsoleStyle style)
       is_terminal_(standard_error_is_terminal() && environment_variable("TERM") != "dumb"),
       has_colour_(is_terminal_ && style_.format == DiagnosticFormat::gcc && environment_variable("NO_COLOR").empty()) {}
 
-std::string Console::shown_path(const std::string& path) const {
-    if (style_.base_folder.empty() || !is_absolute(path)) return path;
-    std::string relative = relative_path(path, style_.base_folder);
-    return relative.starts_with("../../../") ? path : relative;
-}
+std::string Console::shown_path(const std::string& path) const { return shown_from(style_.base_folder, path); }
 
 std::string Console::shown_text(std::string text) const {
     if (style_.base_folder.empty() || is_root(style_.base_folder)) return text;

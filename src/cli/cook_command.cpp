@@ -1,7 +1,7 @@
-#include <map>
-
 #include "cli/commands.hpp"
+#include "cli/repeated_diagnostics.hpp"
 #include "cli/report.hpp"
+#include "cook/listing.hpp"
 #include "cook/watch.hpp"
 #include "platform/folders.hpp"
 #include "platform/paths.hpp"
@@ -9,31 +9,6 @@
 
 namespace shaderc_cook {
 namespace {
-
-/// A fault in a shared header is told once, with the first output that it struck and a count of the others.
-void print_diagnostics(const std::vector<Outcome>& outcomes, Console& console) {
-    std::map<std::string, std::size_t> repeats;
-    std::map<std::string_view, std::size_t> outputs_of_source;
-    const auto has_diagnostics = [](const Outcome& outcome) { return !outcome.diagnostics.empty(); };
-    if (std::none_of(outcomes.begin(), outcomes.end(), has_diagnostics)) return;
-    for (const Outcome& outcome : outcomes) {
-        ++outputs_of_source[outcome.source];
-        if (has_diagnostics(outcome)) ++repeats[encoded(outcome.diagnostics)];
-    }
-    for (const Outcome& outcome : outcomes) {
-        const std::size_t count =
-            has_diagnostics(outcome) ? std::exchange(repeats[encoded(outcome.diagnostics)], 0) : 0;
-        if (count == 0) continue;
-        for (const Diagnostic& diagnostic : outcome.diagnostics) console.diagnose(diagnostic);
-        const bool is_plain =
-            count == 1 && outputs_of_source[outcome.source] == 1 && outcome.diagnostics[0].file == outcome.source;
-        if (is_plain || outcome.source.empty()) continue;
-        console.diagnose(
-            {is_absolute(outcome.source) ? outcome.source : "", 0,
-             concat("while making ", outcome.output, count == 1 ? "" : " and " + counted(count - 1, "other")),
-             Severity::note});
-    }
-}
 
 void print_reasons(const CookResult& result, Console& console) {
     for (const auto* outcomes : {&result.stages, &result.programs, &result.generated}) {
@@ -107,10 +82,18 @@ bool tell(const CookCommand& command, const CookResult& result, Console& console
     return is_reported;
 }
 
+ExitStatus print_listing(const Listing& listing, Console& console) {
+    print_diagnostics(listing.result.stages, console);
+    for (const Diagnostic& diagnostic : listing.result.diagnostics) console.diagnose(diagnostic);
+    if (listing.result.is_refused) return bad_usage;
+    return console.print(listing.printed) && listing.result.succeeded() ? success : failure;
+}
+
 }  // namespace
 
 ExitStatus run(const CookCommand& command, Console& console) {
     const CookRequest& request = command.request;
+    if (wants_listing(request)) return print_listing(make_listing(request), console);
     const Progress progress = [&](std::size_t done, std::size_t total) { console.show_progress(done, total); };
     const auto exists = [](const std::string& path) { return stamp_of(path).kind != FileKind::missing; };
     // Anything but a mistyped input may be mended while we wait.

@@ -2,7 +2,9 @@
 
 #include <charconv>
 
+#include "cli/glslc_flags.hpp"
 #include "compiler/toolchain.hpp"
+#include "runtime/diagnostics.hpp"
 
 namespace shaderc_cook {
 namespace {
@@ -18,10 +20,11 @@ void add_choice(OptionParser& parser, const std::string& name, Settings& setting
     parser.choice<E>(name, help, [&settings, option](E value) { settings.give(option) = value; });
 }
 
-void add_off_switch(OptionParser& parser, const std::string& name, Settings& settings, bool CompileOptions::*option,
-                    const std::string& help) {
+/// Gives the option the opposite of its default.
+void add_switch(OptionParser& parser, const std::string& name, Settings& settings, bool CompileOptions::*option,
+                const std::string& help) {
     parser.app().add_flag_callback(
-        name, [&settings, option] { settings.give(option) = false; }, help);
+        name, [&settings, option] { settings.give(option) = !(CompileOptions{}.*option); }, help);
 }
 
 /// A new member of CompileOptions needs one line here. The manifest, cache keys and --explain follow its field list.
@@ -49,8 +52,27 @@ void add_compile_options(OptionParser& parser, Settings& settings) {
                              "-fshader-stage", concat('"', name, "\" is not one of ", join(stage_extensions, ", ")));
                      settings.give(&CompileOptions::stage) = stage;
                  });
-    add_off_switch(parser, "--no-validate", settings, &CompileOptions::validate, "Skip SPIRV-Tools' validation");
-    add_off_switch(parser, "--no-reflect", settings, &CompileOptions::reflect, "Write no sidecars");
+    add_switch(parser, "--no-validate", settings, &CompileOptions::validate, "Skip SPIRV-Tools' validation");
+    add_switch(parser, "--no-reflect", settings, &CompileOptions::reflect, "Write no sidecars");
+    parser.value("--include", "FILE", "Also -include; read FILE before each source", [&](const std::string& file) {
+        settings.give(&CompileOptions::pre_include).push_back(parser.absolute("-include", file));
+    });
+    parser.value("--std", "VERSION", "Also -std=450; beats #version", [&](const std::string& standard) {
+        require("-std", check_standard(standard));
+        settings.give(&CompileOptions::standard) = standard;
+    });
+    parser.value("--limit", "'NAME N'", "Also -flimit=; set glslang's resource limits", [&](const std::string& text) {
+        auto limits = parse_limits(text);
+        if (!limits) throw CLI::ValidationError("-flimit", limits.error().message);
+        move_to_end(settings.give(&CompileOptions::limits), std::move(*limits));
+    });
+    add_switch(parser, "--auto-bind-uniforms", settings, &CompileOptions::auto_bind_uniforms,
+               "Also -fauto-bind-uniforms");
+    add_switch(parser, "--auto-map-locations", settings, &CompileOptions::auto_map_locations,
+               "Also -fauto-map-locations");
+    add_switch(parser, "--invert-y", settings, &CompileOptions::invert_y, "Also -finvert-y");
+    add_switch(parser, "--nan-clamp", settings, &CompileOptions::nan_clamp, "Also -fnan-clamp");
+    add_switch(parser, "--preserve-bindings", settings, &CompileOptions::preserve_bindings, "Also -fpreserve-bindings");
 }
 
 void add_codegen_options(OptionParser& parser, CookRequest& request) {
@@ -120,7 +142,8 @@ void declare_cook(OptionParser& parser, CookCommand& command) {
     const auto target_option = [&](const std::string& name, const std::string& type, std::string& path,
                                    const std::string& help) {
         parser.value(name, type, help, [&parser, &request, &path, name](const std::string& text) {
-            path = parser.absolute(name, text);
+            if (&path == &request.output) request.glslc.spelled_output = text;
+            path = &path == &request.output && text == "-" ? "" : parser.absolute(name, text);
             if (&path == &request.output)
                 request.is_output_a_folder = text.ends_with('/') || (paths_have_drives && text.ends_with('\\'));
             request.has_relative_target = !is_spelled_absolute(text);  // The stamp is declared last, so it decides.
@@ -144,6 +167,7 @@ void declare_cook(OptionParser& parser, CookCommand& command) {
     parser.flag("--shared-output", request.shared_output, "Others cook into this folder too: look for no strays");
     parser.value("--owner", "NAME", "Remove what an earlier cook with this name wrote and this one does not",
                  [&](const std::string& name) { request.owner = name; });
+    add_glslc_flags(parser, request.glslc);
     add_codegen_options(parser, request);
     add_resource_options(parser, request);
 }

@@ -138,16 +138,31 @@ std::string tables_of(const Sidecar& sidecar) {
                   constant_table(stage.spec_constants));
 }
 
+std::string group_table(const Program& program) {
+    std::vector<Row> rows{{"group", "type", "stages"}};
+    for (const ShaderGroup& group : program.groups) {
+        Row files;
+        for (const auto& module : {group.general, group.closest_hit, group.any_hit, group.intersection}) {
+            if (module && *module < program.modules.size()) files.push_back(program.modules[*module].file);
+        }
+        rows.push_back({concat(rows.size() - 1), concat(group.type), notes(files)});
+    }
+    return table("Groups", std::move(rows));
+}
+
 std::string tables_of(const Program& program) {
     std::vector<Row> modules{{"stage", "stableHash", "file"}};
     for (const ProgramModule& module : program.modules)
         modules.push_back({concat(module.stage), to_hex(module.stable_hash), module.file});
     std::vector<Row> sets{{"set", "hash", "binding", "type", "count", "stages", ""}};
     for (const SetLayout& set : program.layout.sets) {
-        sets.push_back({concat(set.set), to_hex(set.hash), set.bindings.empty() ? "(empty)" : ""});
+        sets.push_back({concat(set.set), to_hex(set.hash), set.bindings.empty() ? "(empty)" : "", "", "", "",
+                        notes({join(set.flags, ", "), set.external.empty() ? "" : "the engine's " + set.external})});
         for (const Binding& b : set.bindings) {
             sets.push_back(
-                {"", "", concat(b.binding), concat(b.type), concat(b.count), join(b.stages, " "), join(b.flags, ", ")});
+                {"", "", concat(b.binding), concat(b.type), concat(b.count), join(b.stages, " "),
+                 notes({join(b.flags, ", "), join(b.mutable_types, " or "),
+                        b.immutable_samplers.empty() ? "" : "immutable " + join(b.immutable_samplers, " ")})});
         }
     }
     std::vector<Row> ranges{{"offset", "size", "stages"}};
@@ -165,8 +180,8 @@ std::string tables_of(const Program& program) {
 
     std::string text =
         concat("program\nstableHash ", to_hex(program.stable_hash), ", pipelineLayoutHash ",
-               to_hex(program.pipeline_layout_hash), '\n', table("Stages", modules), table("Set layouts", sets),
-               table("Push constant ranges", ranges), resource_tables(resources, users));
+               to_hex(program.pipeline_layout_hash), '\n', table("Stages", modules), group_table(program),
+               table("Set layouts", sets), table("Push constant ranges", ranges), resource_tables(resources, users));
     for (const auto& [block, stages] : program.push_constants) text += block_table("Push constants", block.buffer);
     return concat(text, variable_table("Vertex inputs", program.vertex_inputs),
                   variable_table("Fragment outputs", program.fragment_outputs), constant_table(constants));

@@ -1,1 +1,2 @@
-shaderc_cook_layer(codegen cpp_text.cpp embed.cpp header.cpp options.cpp struct_types.cpp)
+shaderc_cook_layer(codegen
+  cpp_text.cpp embed.cpp header.cpp options.cpp struct_types.cpp)

@@ -122,7 +122,7 @@ std::string EmbedWriter::declarations() const { return concat(generated_banner, 
 
 std::string EmbedWriter::source() const {
     std::vector<Row> rows = rows_;
-    std::sort(rows.begin(), rows.end(), [](const Row& a, const Row& b) { return a.file < b.file; });
+    std::stable_sort(rows.begin(), rows.end(), [](const Row& a, const Row& b) { return a.file < b.file; });
     std::vector<std::size_t> by_key(rows.size());
     std::iota(by_key.begin(), by_key.end(), std::size_t{0});
     std::sort(by_key.begin(), by_key.end(), [&](std::size_t a, std::size_t b) { return rows[a].key < rows[b].key; });

@@ -112,7 +112,9 @@ std::string stage_body(const HeaderStage& stage, StructTypes& structs, const std
 template <class Entry, class BodyOf>
 std::string namespaces_for(std::span<const Entry> entries, std::string_view extension, BodyOf body_of) {
     const auto name_for = [&](const Entry& entry) {
-        return cpp_identifier(entry.file.substr(0, entry.file.size() - extension.size()));
+        std::string name = entry.file.substr(0, entry.file.size() - extension.size());
+        if constexpr (requires { entry.entry; }) append(name, entry.entry.empty() ? "" : ".", entry.entry);
+        return cpp_identifier(name);
     };
     std::map<std::string, int> uses{{"types", 1}, {"programs", 1}, {"embedded", 1}};
     for (const Entry& entry : entries) ++uses[name_for(entry)];

@@ -13,6 +13,7 @@ struct HeaderStage {
     std::string file{};  ///< The module, from the output folder.
     std::uint64_t stable_hash = 0;
     const Reflection* reflection = nullptr;
+    std::string entry{};  ///< Tells apart the entry points of a module that has several.
 };
 
 struct HeaderProgram {

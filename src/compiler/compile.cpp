@@ -35,14 +35,21 @@ StageOutput finished(const FrontendResult& frontend, const CompileOptions& optio
 
 }  // namespace
 
+std::string_view folder_of_root(std::uint32_t root, const StageRequest& request) {
+    const std::vector<std::string>& folders = request.options.include_dirs;
+    if (root == 0) return folder_of(request.source);
+    return root <= folders.size() ? folders[root - 1]
+                                  : folder_of(request.options.pre_include.at(root - folders.size() - 1));
+}
+
 std::string path_of(const Probe& probe, const StageRequest& request) {
-    return join_path(probe.root == 0 ? folder_of(request.source) : request.options.include_dirs.at(probe.root - 1),
-                     probe.path);
+    return join_path(folder_of_root(probe.root, request), probe.path);
 }
 
 StageRequest portable(StageRequest request) {
     std::size_t number = 0;
     for (std::string& folder : request.options.include_dirs) folder = concat("@include", ++number);
+    for (std::string& file : request.options.pre_include) file = concat("@include", ++number, '/', file_name_of(file));
     request.source = std::string(file_name_of(request.source));
     return request;
 }
@@ -64,6 +71,14 @@ StageOutput compile_stage(const StageRequest& request, const SourceReader& reade
     stage.probes = files.probes();
     stage.diagnostics = files.locate(std::move(diagnostics));
     return stage;
+}
+
+StageOutput preprocess_stage(const StageRequest& request, const SourceReader& reader, const NameOfPath& name_of) {
+    ProbedFiles files(request, reader);
+    auto [text, diagnostics] = preprocess_glsl(files, name_of);
+    diagnostics = under_policy(std::move(diagnostics), request.options.warnings);
+    if (has_error(diagnostics)) text.reset();
+    return {.probes = files.probes(), .diagnostics = files.locate(std::move(diagnostics)), .text = std::move(text)};
 }
 
 }  // namespace shaderc_cook

@@ -17,21 +17,25 @@ namespace shaderc_cook {
 struct StageRequest {
     std::string source{};
     CompileOptions options{};
+    /// Present if the source is another compiler's module, which is only reflected. `options.stage` goes with it.
+    std::optional<std::string> entry_point{};
 };
 
 template <>
 inline constexpr auto fields<StageRequest> = field_list(field("source", &StageRequest::source),
-                                                        embedded(&StageRequest::options));
+                                                        embedded(&StageRequest::options),
+                                                        field("entryPoint", &StageRequest::entry_point));
 
 /// A path that the compiler tried, whether or not a file was there, in a form that holds in any checkout.
 struct Probe {
-    std::uint32_t root = 0;  ///< 0 is the stage's own folder, and n is include folder n.
+    std::uint32_t root = 0;  ///< 0 is the stage's own folder. Then come the include folders, and each pre-include's.
     std::string path{};
 };
 
 template <>
 inline constexpr auto fields<Probe> = field_list(field("root", &Probe::root), field("path", &Probe::path));
 
+std::string_view folder_of_root(std::uint32_t root, const StageRequest& request);
 std::string path_of(const Probe& probe, const StageRequest& request);
 
 /// The request with no trace of where the checkout or its include folders are. Debug information records these names:
@@ -54,12 +58,18 @@ struct StageOutput {
     Words module{};               ///< Empty if the stage failed.
     std::optional<Sidecar> sidecar{};
     std::vector<StageDiagnostic> diagnostics{};
+    std::optional<std::string> text{};  ///< From `preprocess_stage`, in place of a module.
 };
 
 /// Returns `optimize()`, or what that gave earlier for the same module. Many edits leave a module unchanged.
 using OptimizerMemo = std::function<Words(const Words& module, const std::function<Words()>& optimize)>;
 
 StageOutput compile_stage(const StageRequest& request, const SourceReader& reader, const OptimizerMemo& memo = {});
+
+/// What to call a file in `#line` directives.
+using NameOfPath = std::function<std::string(const std::string& path)>;
+
+StageOutput preprocess_stage(const StageRequest& request, const SourceReader& reader, const NameOfPath& name_of);
 
 /// Has glslang build its tables for a `version_of` string now, rather than during the first stage that needs them.
 void warm_up_compiler(const std::string& version);

@@ -14,7 +14,7 @@ std::string_view Instruction::string_at(std::size_t index) const {
     return bytes.substr(0, bytes.find('\0'));
 }
 
-Words words_of(std::string_view bytes) {
+Words host_words(std::string_view bytes) {
     const bool is_swapped = bytes.starts_with("\x07\x23\x02\x03");
     if (!is_swapped && !bytes.starts_with("\x03\x02\x23\x07")) {
         throw ModuleError(bytes.empty() ? "the file is empty" : "not a SPIR-V module: the magic number is missing");
@@ -26,6 +26,11 @@ Words words_of(std::string_view bytes) {
         for (std::uint32_t& word : module) word = word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24;
     }
 
+    return module;
+}
+
+Words words_of(std::string_view bytes) {
+    Words module = host_words(bytes);
     std::set<std::uint32_t> needed;
     std::set<std::uint32_t> defined;
     bool is_in_function = false;

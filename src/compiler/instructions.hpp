@@ -46,7 +46,10 @@ inline std::string_view bytes_of(const Words& module) {
     return {reinterpret_cast<const char*>(module.data()), module.size() * sizeof(std::uint32_t)};
 }
 
-/// In this machine's byte order. Throws ModuleError unless the bytes have the outline of a whole module.
+/// In this machine's byte order. Throws ModuleError unless the bytes start as a module does.
+Words host_words(std::string_view bytes);
+
+/// The same, for bytes that must have the outline of a whole module.
 Words words_of(std::string_view bytes);
 
 }  // namespace shaderc_cook

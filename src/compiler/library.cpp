@@ -23,16 +23,25 @@ std::string without_dots(std::string_view path) {
     return join(steps, "/");
 }
 
+Result<void> check_options(const CompileOptions& options) {
+    for (const Define& define : options.defines) {
+        if (auto checked = check_define(define.name, define.value); !checked) return checked;
+    }
+    for (const ResourceLimit& limit : options.limits) {
+        if (auto checked = check_limit(limit); !checked) return checked;
+    }
+    return options.standard.empty() ? Result<void>{} : check_standard(options.standard);
+}
+
 CompiledShader compile_here(std::string_view path, std::string_view text, const CompileOptions& options,
                             const ReadHeader& read_header) {
     StageRequest request{without_dots(with_forward_slashes(path)), options};
     for (std::string& folder : request.options.include_dirs) folder = with_forward_slashes(folder);
+    for (std::string& file : request.options.pre_include) file = with_forward_slashes(file);
+    if (const auto checked = check_options(options); !checked)
+        return {.diagnostics = {{request.source, 0, checked.error().message}}};
     request.options.defines.clear();
-    for (const Define& define : options.defines) {
-        if (const auto checked = check_define(define.name, define.value); !checked)
-            return {.diagnostics = {{request.source, 0, checked.error().message}}};
-        request.options.define(define.name, define.value);
-    }
+    for (const Define& define : options.defines) request.options.define(define.name, define.value);
 
     std::map<std::string, std::shared_ptr<const Source>> sources;
     sources[request.source] = std::make_shared<const Source>(source_from(text, {}));

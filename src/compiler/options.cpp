@@ -1,5 +1,7 @@
 #include "compiler/options.hpp"
 
+#include <sstream>
+
 #include "runtime/diagnostics.hpp"
 
 namespace shaderc_cook {
@@ -50,6 +52,31 @@ Result<void> check_define(std::string_view name, std::string_view value) {
                      " must end on its own line: no line break, final backslash or open comment");
     }
     return {};
+}
+
+Result<void> check_standard(std::string_view standard) {
+    constexpr auto versions = name_list("100", "110", "120", "130", "140", "150", "300", "310", "320", "330", "400",
+                                        "410", "420", "430", "440", "450", "460");
+    const std::string_view profile = standard.substr(std::min<std::size_t>(standard.size(), 3));
+    if (std::find(versions.begin(), versions.end(), standard.substr(0, 3)) != versions.end() &&
+        (profile.empty() || profile == "core" || profile == "es" || profile == "compatibility"))
+        return {};
+    return fault('"', standard, "\" is not a GLSL version, such as 450, 450core or 310es");
+}
+
+std::string version_of_standard(std::string_view standard) {
+    const std::string_view profile = standard.substr(3);
+    return concat(standard.substr(0, 3), profile.empty() || profile == "core" ? "" : concat(' ', profile));
+}
+
+Result<std::vector<ResourceLimit>> parse_limits(std::string_view text) {
+    std::vector<ResourceLimit> limits;
+    std::istringstream words{std::string(text)};
+    for (ResourceLimit limit; words >> limit.name; limits.push_back(limit)) {
+        if (!(words >> limit.value)) return fault(limit.name, " needs a whole number after it");
+        if (const auto checked = check_limit(limit); !checked) return checked.error();
+    }
+    return limits;
 }
 
 std::optional<Stage> parse_stage(std::string_view name) {

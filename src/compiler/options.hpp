@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "shaderc_cook/compile_options.hpp"
+#include "shaderc_cook/sidecar.hpp"
 
 namespace shaderc_cook {
 
@@ -15,8 +16,26 @@ inline bool needs_vulkan_1_3(TargetEnv target, SpirvVersion spirv) {
     return target >= TargetEnv::vulkan_1_3 || spirv >= SpirvVersion::v1_6;
 }
 
+inline SpirvVersion spirv_version_in(const Usage& usage) {
+    return enum_from_name<SpirvVersion>("spv" + usage.spirv_version).value_or(SpirvVersion::v1_6);
+}
+
 /// Whether this can become one `#define` line.
 Result<void> check_define(std::string_view name, std::string_view value);
+
+Result<void> check_standard(std::string_view standard);
+
+/// What `#version` would say for it: "310 es" for "310es".
+std::string version_of_standard(std::string_view standard);
+
+/// The text of `-flimit`: names, each followed by a whole number.
+Result<std::vector<ResourceLimit>> parse_limits(std::string_view text);
+
+Result<void> check_limit(const ResourceLimit& limit);
+
+/// What to tell someone who brings HLSL or Slang.
+inline constexpr std::string_view foreign_route =
+    "compile it to SPIR-V first, as in `dxc -spirv` or `slangc -target spirv`, and name the .spv file as a source";
 
 /// By `Stage`.
 inline constexpr auto stage_extensions = name_list("vert", "tesc", "tese", "geom", "frag", "comp", "task", "mesh",

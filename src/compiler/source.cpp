@@ -1,6 +1,7 @@
 #include "compiler/source.hpp"
 
 #include "compiler/glsl/shield.hpp"
+#include "compiler/options.hpp"
 #include "runtime/diagnostics.hpp"
 #include "runtime/text.hpp"
 
@@ -50,6 +51,10 @@ std::string version_of(std::string_view text) {
     if (!text.starts_with("version")) return {};
     text = trimmed(text.substr(7, text.find_first_of("\n/") - 7));
     return std::string(text.ends_with("core") ? trimmed(text.substr(0, text.size() - 4)) : text);
+}
+
+std::string version_of(std::string_view text, const CompileOptions& options) {
+    return options.standard.empty() ? version_of(text) : version_of_standard(options.standard);
 }
 
 }  // namespace shaderc_cook

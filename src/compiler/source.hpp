@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "shaderc_cook/compile_options.hpp"
 #include "shaderc_cook/result.hpp"
 
 namespace shaderc_cook {
@@ -37,5 +38,8 @@ struct SourceReader {
 /// What follows `#version` on the first line of code, such as "450" or "310 es"; empty if that line is something
 /// else. glslang builds its tables of built-ins once for each of these.
 std::string version_of(std::string_view text);
+
+/// The same, unless the options force another.
+std::string version_of(std::string_view text, const CompileOptions& options);
 
 }  // namespace shaderc_cook

@@ -71,10 +71,21 @@ Words optimize(const Words& module, const CompileOptions& options) {
     }
     spvtools::OptimizerOptions settings;
     settings.set_run_validator(false);  // The module that ships is the one to validate.
+    settings.set_preserve_bindings(options.preserve_bindings);
     Words optimized;
     if (optimizer.Run(module.data(), module.size(), &optimized, settings)) return optimized;
     validate(module, options);
     throw ModuleError(concat("the optimizer failed: ", error));
+}
+
+std::string disassemble(const Words& module) {
+    spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
+    std::string error;
+    tools.SetMessageConsumer(first_error_into(error));
+    std::string text;
+    if (tools.Disassemble(module, &text, SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES))
+        return text;
+    throw ModuleError("cannot disassemble the module: " + error);
 }
 
 std::string capability_name(std::uint32_t capability) {

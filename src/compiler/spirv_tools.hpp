@@ -13,6 +13,8 @@ void validate(const Words& module, const CompileOptions& target);
 
 Words optimize(const Words& module, const CompileOptions& options);
 
+std::string disassemble(const Words& module);
+
 /// The number itself if SPIRV-Tools does not know it.
 std::string capability_name(std::uint32_t capability);
 

@@ -22,8 +22,10 @@ struct Pass {
 };
 
 Dependencies dependencies_of(const Plan& plan, const StageResults& stages, FileTable& files) {
-    Dependencies dependencies{.folders = plan.source_folders, .inputs = stages.input_ids};
+    Dependencies dependencies{
+        .folders = plan.source_folders, .inputs = stages.input_ids, .seeks_modules = plan.seeks_modules};
     if (plan.manifest.is_given()) dependencies.files.push_back(plan.manifest.path);
+    move_to_end(dependencies.files, plan.manifest.list_files);
     for (const FileNumber file : stages.inputs) {
         const bool exists = files.state(file).digest != Digest{};
         const std::string& path = files.path(file);
@@ -111,6 +113,25 @@ HandOver tell_build_system(const CookRequest& request, const Plan& plan, const C
     return hand_over;
 }
 
+/// A build rule that was written for glslc counts on a new time for each module, and on the rules of -MD.
+std::vector<Diagnostic> finish_as_glslc(const CookRequest& request, const Plan& plan, const StageResults& stages,
+                                        FileTable& files) {
+    std::vector<Diagnostic> errors;
+    for (std::size_t job = 0; job < plan.jobs.size(); ++job) {
+        if (stages.products[job] == nullptr || !plan.jobs[job].writes_module) continue;
+        std::vector<std::string> read;
+        for (const ProductInput& input : stages.products[job]->inputs) {
+            if (input.fingerprint != 0) read.push_back(files.path(input.file));
+        }
+        const std::string& module = plan.jobs[job].output;
+        auto done =
+            request.glslc.writes_rules ? write_glslc_rule(request, module, read, stages.input_ids) : Result<void>{};
+        if (done) done = touch_file(module);
+        if (!done) errors.push_back(done.error());
+    }
+    return errors;
+}
+
 template <class T, class... More>
 std::vector<T> joined(std::vector<T> first, More... more) {
     (move_to_end(first, std::move(more)), ...);
@@ -147,7 +168,9 @@ Pass run_pass(const CookRequest& request, const Plan& plan, WorkerPool& workers,
     if (request.check) return {std::move(result)};
 
     const auto plan_again = [&] { return plan_if_unedited(request, plan, stages, folder.history.files()); };
-    if (has_worked && !plan_again()) return {std::move(result), true};
+    const bool acts_as_glslc = request.glslc.is_in_use() && !plan.manifest.is_given();
+    if (acts_as_glslc) move_to_end(result.diagnostics, finish_as_glslc(request, plan, stages, folder.history.files()));
+    if ((has_worked || acts_as_glslc) && !plan_again()) return {std::move(result), true};
     HandOver hand_over = tell_build_system(request, plan, result, plan_again);
     move_to_end(result.diagnostics, std::move(hand_over.diagnostics));
     return {std::move(result), hand_over.is_overtaken};

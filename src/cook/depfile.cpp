@@ -5,6 +5,7 @@
 
 #include "platform/folders.hpp"
 #include "platform/paths.hpp"
+#include "runtime/bindings.hpp"
 #include "runtime/strings.hpp"
 
 namespace shaderc_cook {
@@ -47,13 +48,6 @@ public:
         return escaped(join_path(alias_of(path, working_folder_), is_folder ? "." : ""));
     }
 
-private:
-    static bool is_special_to_make(std::string_view name) {
-        if (name.starts_with('~') || name.starts_with('-')) return true;
-        return name.find('/') == std::string_view::npos &&
-               (name.starts_with('.') || name.find('.') == std::string_view::npos);
-    }
-
     /// Empty if a character has no escape that every reader knows. Some would let the rest be read as a command.
     [[nodiscard]] std::optional<std::string> escaped(std::string_view path) const {
         constexpr std::size_t longest_on_windows = 259;  // Ninja stops at a longer one.
@@ -76,6 +70,13 @@ private:
             text += c;
         }
         return text;
+    }
+
+private:
+    static bool is_special_to_make(std::string_view name) {
+        if (name.starts_with('~') || name.starts_with('-')) return true;
+        return name.find('/') == std::string_view::npos &&
+               (name.starts_with('.') || name.find('.') == std::string_view::npos);
     }
 
     std::string working_folder_;  ///< Empty if paths are spelled whole.
@@ -166,6 +167,32 @@ DepfileResult write_depfile(const CookRequest& request, const Plan& plan, const 
         depfile.diagnostics.push_back(written.error());
     }
     return depfile;
+}
+
+Result<std::string> glslc_rule(const CookRequest& request, const std::string& output,
+                               const std::vector<std::string>& read) {
+    const GlslcFlags& flags = request.glslc;
+    const Speller speller(request);
+    const std::string spelled =
+        output == request.output
+            ? with_forward_slashes(flags.spelled_output)
+            : shown_from(request.output.empty() || request.has_relative_target ? current_folder() : "", output);
+    const auto target = flags.rule_target.empty() ? speller.escaped(spelled) : flags.rule_target;
+    if (!target) return Diagnostic{output, 0, "a depfile cannot name this target; give -MT"};
+    std::vector<std::string> words;
+    for (const std::string& path : read)
+        add_unique(words,
+                   speller.escaped(shown_from(flags.base_folder, clean_path(path))).value_or(std::string(always)));
+    return concat(*target, ": ", join(words, " "), '\n', has(words, std::string(always)) ? concat(always, ":\n") : "");
+}
+
+Result<void> write_glslc_rule(const CookRequest& request, const std::string& output,
+                              const std::vector<std::string>& read, const InputFiles& inputs) {
+    const auto rule = glslc_rule(request, output, read);
+    if (!rule) return rule.error();
+    const std::string& file = request.glslc.rule_file;
+    return write_guarded({file.empty() ? output + ".d" : file, OutputKind::depfile, file.empty() ? "-MD" : "-MF"},
+                         inputs, *rule);
 }
 
 Result<void> touch_stamp(const CookRequest& request, const InputFiles& inputs) {

@@ -4,6 +4,7 @@
 #include "codegen/header.hpp"
 #include "compiler/toolchain.hpp"
 #include "cook/programs.hpp"
+#include "cook/stage_messages.hpp"
 #include "outputs/freshness.hpp"
 #include "platform/paths.hpp"
 #include "runtime/diagnostics.hpp"
@@ -15,7 +16,7 @@ namespace {
 
 struct Made {
     std::vector<std::string> contents{};
-    InterfaceHashes hashes{};
+    StageHashes hashes{};
     std::vector<Diagnostic> warnings{};
 };
 
@@ -76,7 +77,7 @@ private:
             return {outcome};
         }
         const bool is_changed = published->is_changed();
-        const InterfaceHashes before = previous == nullptr ? InterfaceHashes{} : previous->hashes;
+        const StageHashes before = previous == nullptr ? StageHashes{} : previous->hashes;
         outcome.status = is_changed ? Status::cooked : Status::skipped;
         outcome.stable_hash = made->hashes.stable;
         outcome.interface_changed = is_changed && before.stable != made->hashes.stable;
@@ -128,14 +129,16 @@ private:
         const std::string recipe =
             recipe_of(plan_.manifest.digest, digest_of_stages([&](std::size_t job) {
                           const CompileOptions& options = plan_.jobs[job].family->options;
-                          return digest_of(stages_[job]->hashes, options.target_env, options.target_spv,
+                          return digest_of(stages_[job]->hashes.stable, stages_[job]->hashes.usage, options.target_env,
                                            options.warnings, plan_.sources[plan_.jobs[job].source].path);
                       }));
         std::vector<Outcome> outcomes;
         for (const PlannedProgram& planned : plan_.programs) {
             const Target target{{{planned.permutation.file, OutputKind::program, "\"programs\""}}, owner_, recipe};
             Updated program = update(target, [&] { return make_program(planned); });
-            program.outcome.source = plan_.manifest.programs[planned.declaration].name;
+            program.outcome.source = plan_.named_programs[planned.named].name;
+            if (!program.outcome.diagnostics.empty())
+                program.outcome.choices = choices_of(planned.jobs, planned.permutation.variant, plan_);
             outcomes.push_back(std::move(program.outcome));
             programs_.push_back(program.product);
         }
@@ -186,8 +189,9 @@ private:
                 if (!plan_.jobs[job].family->options.reflect) continue;
                 const auto sidecar = sidecar_of(job);
                 if (!sidecar) return Errors{sidecar.error()};
-                stages.push_back(
-                    {name_of_output(plan_.jobs[job].output), stages_[job]->hashes.stable, &(*sidecar)->reflection});
+                const Family& family = *plan_.jobs[job].family;
+                stages.push_back({name_of_output(plan_.jobs[job].output), stages_[job]->hashes.stable,
+                                  &(*sidecar)->reflection, family.entry ? family.variant : ""});
             }
             return Made{{generate_header(stages, programs, plan_.codegen)}};
         };

@@ -27,8 +27,7 @@ Result<std::vector<Diagnostic>> link_modules(const LinkRequest& request) {
             continue;
         }
         // A module records its SPIR-V version, but not its target.
-        const SpirvVersion spirv =
-            enum_from_name<SpirvVersion>("spv" + sidecar->usage.spirv_version).value_or(SpirvVersion::v1_6);
+        const SpirvVersion spirv = spirv_version_in(sidecar->usage);
         options.wider_outputs |= request.target_env ? needs_vulkan_1_3(*request.target_env, SpirvVersion::v1_0)
                                                     : needs_vulkan_1_3(TargetEnv::vulkan_1_0, spirv);
         const Sidecar& kept = sidecars.emplace_back(std::move(*sidecar));

@@ -16,6 +16,18 @@ enum class Status : std::uint8_t { cooked, cached, skipped, failed };
 template <>
 inline constexpr auto enum_names<Status> = name_list("cooked", "cached", "skipped", "failed");
 
+/// Which permutation an output is.
+struct Choices {
+    std::string variant{};
+    std::vector<Define> defines{};
+    std::vector<std::string> undefined{};  ///< The other axes.
+};
+
+template <>
+inline constexpr auto fields<Choices> = field_list(field("variant", &Choices::variant).sparse(),
+                                                   field("defines", &Choices::defines).sparse(),
+                                                   field("undefined", &Choices::undefined).sparse());
+
 /// Of one stage, program or generated file. This is also its entry in the report.
 struct Outcome {
     std::string source{};  ///< A stage's source file, or a program's name.
@@ -27,6 +39,7 @@ struct Outcome {
     std::uint64_t stable_hash = 0;
     std::string reason{};  ///< Why it was not skipped.
     std::vector<Diagnostic> diagnostics{};
+    Choices choices{};  ///< Filled in only beside diagnostics.
 };
 
 template <>
@@ -34,7 +47,8 @@ inline constexpr auto fields<Outcome> =
     field_list(field("source", &Outcome::source), field("output", &Outcome::output), field("status", &Outcome::status),
                field("codeChanged", &Outcome::code_changed), field("interfaceChanged", &Outcome::interface_changed),
                field("layoutChanged", &Outcome::layout_changed), field("stableHash", &Outcome::stable_hash).sparse(),
-               field("reason", &Outcome::reason), field("diagnostics", &Outcome::diagnostics));
+               field("reason", &Outcome::reason), field("diagnostics", &Outcome::diagnostics),
+               field("permutation", &Outcome::choices).sparse());
 
 std::uint32_t count_of(const std::vector<Outcome>& outcomes, Status status);
 
@@ -44,6 +58,7 @@ struct Dependencies {
     std::vector<std::string> missing_files{};  ///< Tried as includes: one that appears changes the result.
     std::vector<std::string> folders{};        ///< Listed for sources.
     InputFiles inputs{};                       ///< `files`, for the guard.
+    bool seeks_modules = false;                ///< As in Plan.
 };
 
 struct CookResult {

@@ -26,15 +26,21 @@ public:
     [[nodiscard]] LinkReport link(const PlannedProgram& planned) const;
 
 private:
-    [[nodiscard]] LinkReport link_alone(const PlannedProgram& planned, std::set<const void*>& used_overrides) const;
+    using Used = std::set<const void*>;  ///< The manifest's overrides that applied to some program.
+
+    [[nodiscard]] LinkReport link_stages(const PlannedProgram& planned) const;
+    [[nodiscard]] Result<Program> with_own_changes(Program program, const NamedProgram& named, Used& used) const;
+    [[nodiscard]] Result<Program> with_sets(Program program, const NamedProgram& named, Used& used) const;
+    [[nodiscard]] Result<Program> with_shared_layouts(Program program, const PlannedProgram& planned) const;
     Result<void> survey();
+    void widen_push_constants(const std::vector<PipelineLayout>& outlines);
     [[nodiscard]] Warnings policy_for(const PlannedProgram& planned) const;
 
     const Plan& plan_;
     SidecarOfJob sidecar_of_;
-    std::vector<SharedSets> shared_sets_;    ///< By `Manifest::shared_sets`.
-    std::vector<SharedSets> shared_ranges_;  ///< By `ProgramDeclaration::circle`.
-    std::vector<bool> is_circle_broken_;     ///< One of its programs did not link.
+    std::vector<SharedSet> shared_sets_;                            ///< By `SetShare::layout`.
+    std::vector<std::optional<PushConstantRange>> widened_ranges_;  ///< By planned program, if any set is shared.
+    std::vector<bool> is_circle_broken_;                            ///< One of its programs did not link.
     Result<void> survey_;
 };
 

@@ -4,6 +4,7 @@
 #include "outputs/name_parts.hpp"
 #include "outputs/verify.hpp"
 #include "outputs/write_guard.hpp"
+#include "platform/folder_tree.hpp"
 #include "platform/machine.hpp"
 #include "workers/pool.hpp"
 
@@ -39,20 +40,39 @@ Result<std::size_t> write_sidecars(const std::string& path, const Result<std::st
     return names.size();
 }
 
+/// Each once, with folders searched.
+std::vector<std::string> modules_among(const std::vector<std::string>& paths, std::vector<Diagnostic>& errors) {
+    std::vector<std::string> modules;
+    std::set<std::string> seen;
+    for (const std::string& path : paths) {
+        const auto is_module = [](std::string_view name) { return kind_of_name(name) == OutputKind::module; };
+        const auto tree = stamp_of(path).kind == FileKind::folder ? walk_folder(path, is_module) : FolderTree{{path}};
+        if (!tree || tree->files.empty()) {
+            errors.push_back(tree ? Diagnostic{path, 0, "there is no .spv file in this folder"} : tree.error());
+            continue;
+        }
+        std::copy_if(tree->files.begin(), tree->files.end(), std::back_inserter(modules),
+                     [&](const std::string& file) { return seen.insert(file).second; });
+    }
+    return modules;
+}
+
 }  // namespace
 
 Reflected reflect_modules(const ReflectRequest& request) {
-    std::vector<Result<std::size_t>> results(request.modules.size(), std::size_t{0});
+    Reflected reflected;
+    const std::vector<std::string> modules = modules_among(request.modules, reflected.errors);
+    std::vector<Result<std::size_t>> results(modules.size(), std::size_t{0});
     WorkerPool::Batch batch;
-    for (std::size_t i = 0; i < request.modules.size(); ++i) {
-        const auto existing = request.force ? LoadError{} : verified_sidecar(request.modules[i]);
+    for (std::size_t i = 0; i < modules.size(); ++i) {
+        const auto existing = request.force ? LoadError{} : verified_sidecar(modules[i]);
         if (!existing || (!request.entry.empty() && existing->reflection.entry_point != request.entry))
             batch.tasks.push_back({i});
     }
-    Reflected reflected{.kept = results.size() - batch.tasks.size()};
-    batch.order_for = [&](std::size_t i) { return ReflectOrder{request.modules[i]}; };
+    reflected.kept = results.size() - batch.tasks.size();
+    batch.order_for = [&](std::size_t i) { return ReflectOrder{modules[i]}; };
     batch.finish = [&](std::size_t i, const Result<std::string>& packed) {
-        results[i] = write_sidecars(request.modules[i], packed, request.entry);
+        results[i] = write_sidecars(modules[i], packed, request.entry);
     };
     WorkerPool(affordable_workers(usable_cores()), {}).run(std::move(batch));
     for (const Result<std::size_t>& result : results) {

@@ -6,8 +6,8 @@
 namespace shaderc_cook {
 
 struct ReflectRequest {
-    std::vector<std::string> modules{};
-    std::string entry{};  ///< Gets the module's own sidecar. Empty for the first.
+    std::vector<std::string> modules{};  ///< Files and folders.
+    std::string entry{};                 ///< Gets the module's own sidecar. Empty for the first.
     bool force = false;
 };
 

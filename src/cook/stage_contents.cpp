@@ -4,13 +4,14 @@
 
 namespace shaderc_cook {
 
-void StageContents::keep(const Product& product, const CompiledStage& stage) {
+void StageContents::keep(const Product& product, std::span<const std::string> files,
+                         const std::string& packed_sidecar) {
     const std::lock_guard lock(keeping_);
-    const std::pair key(stage.hashes.stable, stage.hashes.usage);
-    if (needs_.reflection && !stage.packed_sidecar.empty() && !sidecars_.contains(key))
-        sidecars_.emplace(key, unpack<Sidecar>(stage.packed_sidecar).value());
-    for (std::size_t i = 0; needs_.bytes && i < stage.files.size(); ++i)
-        bytes_.try_emplace({product.outputs[i].digest.high, product.outputs[i].digest.low}, stage.files[i]);
+    const std::pair key(product.hashes.stable, product.hashes.usage);
+    if (needs_.reflection && !packed_sidecar.empty() && !sidecars_.contains(key))
+        sidecars_.emplace(key, unpack<Sidecar>(packed_sidecar).value());
+    for (std::size_t i = 0; needs_.bytes && i < files.size(); ++i)
+        bytes_.try_emplace({product.outputs[i].digest.high, product.outputs[i].digest.low}, files[i]);
 }
 
 Result<const Sidecar*> StageContents::sidecar_of(const Product& product) {
@@ -23,18 +24,22 @@ Result<const Sidecar*> StageContents::sidecar_of(const Product& product) {
     return &(sidecars_[key] = std::move(*sidecar));
 }
 
+Result<std::string> StageContents::bytes_of(const ProductOutput& file) {
+    if (const auto kept = bytes_.find({file.digest.high, file.digest.low}); kept != bytes_.end()) return kept->second;
+    const std::string& path = files_.path(file.file);
+    auto contents = read_file(path);
+    if (!contents) return contents.error();
+    if (digest_of_bytes(contents->bytes) != file.digest)
+        return Diagnostic{path, 0, "something else changed this file during the cook"};
+    return std::move(contents->bytes);
+}
+
 Result<std::string> StageContents::bytes_of(const Product& product, OutputKind kind) {
-    for (const auto& [file, digest] : product.outputs) {
-        const std::string& path = files_.path(file);
-        if (kind_of_name(path) != kind) continue;
-        if (const auto kept = bytes_.find({digest.high, digest.low}); kept != bytes_.end()) return kept->second;
-        auto contents = read_file(path);
-        if (!contents) return contents.error();
-        if (digest_of_bytes(contents->bytes) != digest)
-            return Diagnostic{path, 0, "something else changed this output during the cook"};
-        return std::move(contents->bytes);
+    for (const ProductOutput& output : product.outputs) {
+        if (kind_of_name(files_.path(output.file)) == kind) return bytes_of(output);
     }
-    return std::string();
+    const FileNumber source = product.source().value();
+    return kind == OutputKind::module ? bytes_of({source, files_.state(source).digest}) : std::string();
 }
 
 }  // namespace shaderc_cook

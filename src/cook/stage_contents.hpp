@@ -20,15 +20,18 @@ public:
     StageContents(FileTable& files, Needs needs) : files_(files), needs_(needs) {}
 
     /// Keeps what is needed, and equal things once. Several threads may call it.
-    void keep(const Product& product, const CompiledStage& stage);
+    void keep(const Product& product, std::span<const std::string> files, const std::string& packed_sidecar);
 
     /// Permutations mostly share their interfaces, so the result's `spirv_hash` may be another stage's.
     Result<const Sidecar*> sidecar_of(const Product& product);
 
-    /// Empty if the stage has no such output. Fails if someone has changed a skipped stage's file during the cook.
+    /// Empty if the stage has no sidecar. A module that the stage does not write is its source. Fails if someone has
+    /// changed a skipped stage's file during the cook.
     Result<std::string> bytes_of(const Product& product, OutputKind kind);
 
 private:
+    Result<std::string> bytes_of(const ProductOutput& file);
+
     FileTable& files_;
     const Needs needs_;
     std::mutex keeping_;

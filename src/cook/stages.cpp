@@ -3,6 +3,7 @@
 #include "cache/packing.hpp"
 #include "compiler/toolchain.hpp"
 #include "cook/include_case.hpp"
+#include "cook/stage_messages.hpp"
 #include "outputs/freshness.hpp"
 #include "platform/backlog.hpp"
 #include "platform/machine.hpp"
@@ -39,7 +40,7 @@ Task task_for(const Source& source, std::size_t job, const CompileOptions& optio
     std::uint64_t cost = source.text.size();
     for (std::size_t at = 0; (at = source.text.find("#include", at)) != std::string::npos; ++at) cost += 8192;
     const bool is_optimized = options.optimize != Optimization::none;
-    return {job, version_of(source.text), is_optimized ? 4 * cost : cost, is_optimized};
+    return {job, version_of(source.text, options), is_optimized ? 4 * cost : cost, is_optimized};
 }
 
 bool is_in_shard(const Job& job, const Plan& plan, const std::optional<Shard>& shard) {
@@ -47,10 +48,10 @@ bool is_in_shard(const Job& job, const Plan& plan, const std::optional<Shard>& s
 }
 
 /// The hashes in the sidecar that was there, or else in the record of it.
-InterfaceHashes hashes_before(const ComparedFile& sidecar, const Product* previous) {
+StageHashes hashes_before(const ComparedFile& sidecar, const Product* previous) {
     if (const auto old = sidecar.found ? parse_sidecar(*sidecar.found) : LoadError{})
-        return {old->stable_hash, layout_hash(old->reflection)};
-    return previous != nullptr ? previous->hashes : InterfaceHashes{};
+        return {old->stable_hash, layout_hash(old->reflection), old->usage.hash, old->spirv_hash};
+    return previous != nullptr ? previous->hashes : StageHashes{};
 }
 
 class StageCook {
@@ -79,6 +80,11 @@ public:
         for (const auto& [job, stage, product, status] : std::exchange(held_back_, {})) {
             if (const auto written = write(job, stage, product, status); !written)
                 fail(results_.outcomes[job], {written.error()}, {});
+        }
+        for (std::size_t job = 0; job < plan_.jobs.size(); ++job) {
+            Outcome& outcome = results_.outcomes[job];
+            if (!outcome.diagnostics.empty())
+                outcome.choices = choices_of({&job, 1}, plan_.jobs[job].family->variant, plan_);
         }
         return std::move(results_);
     }
@@ -119,10 +125,10 @@ private:
         if (!is_in_shard(job, plan_, request_.shard)) return;
         const StageRecipe recipe{toolchain_, plan_.request_for(job)};
         const Target target = target_for(job, recipe);
-        const Product* previous = folder_.history.previous(job.output);
+        const Product* previous = folder_.history.previous(target.files[0].path);
         Outcome& outcome = results_.outcomes[index];
         outcome.source = recipe.request.source;
-        outcome.output = job.output;
+        outcome.output = target.files[0].path;
         if (request_.force) {
             outcome.reason = "--force";
         } else if (previous != nullptr && previous->recipe != target.recipe) {
@@ -155,9 +161,10 @@ private:
             const PlannedSource& source = plan_.sources[index];
             DiskSources disk;
             for (std::size_t job = source.first_job; job < source.first_job + source.job_count; ++job) {
+                const Family& family = *plan_.jobs[job].family;
                 if (needs_compiler_[job] != 0)
                     by_source[index].push_back(
-                        task_for(*disk.load(source.path).source, job, plan_.jobs[job].family->options));
+                        family.entry ? Task{job} : task_for(*disk.load(source.path).source, job, family.options));
             }
         });
         std::vector<Task> tasks;
@@ -217,11 +224,7 @@ private:
             product.inputs.push_back({files_.number_of(path_of(probe, request))});
             states.push_back(files_.state(product.inputs.back().file));
         }
-        for (auto [root, diagnostic] : stage.diagnostics) {
-            const std::string path = clean_path(path_of({root.value_or(0), diagnostic.file}, request));
-            if (root || stamp_of(path).kind == FileKind::regular) diagnostic.file = path;
-            outcome.diagnostics.push_back(std::move(diagnostic));
-        }
+        move_to_end(outcome.diagnostics, diagnostics_of(stage, request));
         if (request.options.warnings != Warnings::ignore)
             move_to_end(outcome.diagnostics, include_case_.warnings_for(request, stage.probes));
         if (stage.files.empty()) return fail(outcome, {}, product.inputs);
@@ -239,20 +242,23 @@ private:
     Result<void> write(std::size_t index, const CompiledStage& stage, const Product& product, Status status) {
         const Job& job = plan_.jobs[index];
         const Target target = target_for(job, {toolchain_, plan_.request_for(job)});
-        auto published = publish(folder_, target, stage.files, product, results_.input_ids);
+        const auto files = std::span(stage.files).last(target.files.size());
+        auto published = publish(folder_, target, files, product, results_.input_ids);
         if (!published) return published.error();
         results_.products[index] = published->product;
-        results_.contents->keep(*published->product, stage);
+        results_.contents->keep(*published->product, files, stage.packed_sidecar);
         Outcome& outcome = results_.outcomes[index];
         outcome.status = status;
         outcome.stable_hash = stage.hashes.stable;
-        outcome.code_changed = file_of_kind(published->files, OutputKind::module)->differs();
         if (const auto* sidecar = file_of_kind(published->files, OutputKind::sidecar);
             sidecar != nullptr && sidecar->differs()) {
-            const InterfaceHashes before = hashes_before(*sidecar, folder_.history.previous(job.output));
+            const StageHashes before = hashes_before(*sidecar, folder_.history.previous(outcome.output));
+            outcome.code_changed = before.spirv != stage.hashes.spirv;
             outcome.interface_changed = before.stable != stage.hashes.stable;
             outcome.layout_changed = before.layout != stage.hashes.layout;
         }
+        if (const auto* module = file_of_kind(published->files, OutputKind::module))
+            outcome.code_changed = module->differs();
         const std::lock_guard lock(sharing_);
         results_.has_worked |= published->is_changed();
         move_to_end(results_.findings, std::move(published->findings));

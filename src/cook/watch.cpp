@@ -22,12 +22,16 @@ enum class Relevance : std::uint8_t {
 /// The paths at which a change can alter the next cook.
 class Interests {
 public:
-    Interests(const CookRequest& request, const CookResult& result) {
+    Interests(const CookRequest& request, const CookResult& result)
+        : seeks_modules_(result.dependencies.seeks_modules || result.is_refused) {
         for (const std::string& path : request.inputs) add(path);
         for (const std::string& path : result.dependencies.files) add(path);
         for (const std::string& path : result.dependencies.missing_files) add(path);
         for (const std::string& folder : result.dependencies.folders) add_source_folder(folder);
         if (!result.is_refused) return;
+        for (const Diagnostic& error : result.diagnostics) {
+            if (is_absolute(error.file)) add(error.file);
+        }
         // There is no plan to say where the sources are, and a new or deleted one may be what mends it.
         for (const std::string& root : source_roots(request)) {
             add(root);
@@ -50,7 +54,8 @@ public:
             return Relevance::none;
         if (stage_of_file(name)) return of_an_input;
         // A new file may be a folder, a link to one, or something that a manifest's rule makes a stage of.
-        return event.is_new && can_be_source(name) ? Relevance::possible : Relevance::none;
+        return event.is_new && (can_be_source(name) || (seeks_modules_ && is_foreign(name))) ? Relevance::possible
+                                                                                             : Relevance::none;
     }
 
 private:
@@ -69,6 +74,7 @@ private:
         });
     }
 
+    bool seeks_modules_;
     std::unordered_set<std::string> steps_;
     std::unordered_set<std::string> paths_;  ///< Those steps in folded case, since an event has the disk's spelling.
     std::set<std::string> folders_;

@@ -38,7 +38,9 @@ bool is_depfile(std::string_view head) {
     const std::string text = text_of_head(head);
     const std::vector<std::string_view> lines = split(text, '\n');
     const std::string_view first = lines.front();
-    if (!first.ends_with(": \\") &&
+    const bool is_one_rule = lines.size() == 2 && first.find(": ") != std::string_view::npos &&
+                             first.find('.', first.find(": ")) != std::string_view::npos;
+    if (!is_one_rule && !first.ends_with(": \\") &&
         !first.substr(0, first.find_first_of(": ", paths_have_drives ? 2 : 0)).ends_with(module_suffix))
         return false;
     const auto is_only_names = [](std::string_view line) {
@@ -55,8 +57,19 @@ bool is_report(std::string_view head) {
     return text.starts_with(R"({"stages":[{"source":)") || text.starts_with(R"({"stages":[],"programs":)");
 }
 
+/// A module in any of glslc's forms, or a stage with no trace of what a preprocessor removes.
+bool is_listing(std::string_view head) {
+    const std::string text = text_of_head(head);
+    const auto mentions = [&](std::string_view part) { return text.find(part) != std::string::npos; };
+    if (is_module(head) || text.starts_with("; SPIR-V") || text.starts_with("{0x07230203") ||
+        text.starts_with("0x07230203"))
+        return true;
+    return (trimmed(text).starts_with("#version") || mentions("void main")) && !mentions("//") && !mentions("/*") &&
+           !mentions("#define") && !mentions("#include") && !mentions("#if");
+}
+
 /// By OutputKind.
-constexpr std::array<OutputTraits, 8> output_traits{{
+constexpr std::array<OutputTraits, 9> output_traits{{
     {"a module", module_suffix, false, is_module, verify_stage, explain_module},
     {"a sidecar", sidecar_suffix, false, is_sidecar, verify_stage, explain_sidecar},
     {"a program file", program_suffix, true, is_program, verify_program, explain_program},
@@ -65,6 +78,7 @@ constexpr std::array<OutputTraits, 8> output_traits{{
     {"a depfile", "", true, is_depfile},
     {"a stamp", "", true, is_stamp},
     {"a report", "", true, is_report},
+    {"a compiled or preprocessed stage", "", true, is_listing},
 }};
 
 }  // namespace

@@ -11,7 +11,7 @@
 
 namespace shaderc_cook {
 
-enum class OutputKind : std::uint8_t { module, sidecar, program, index, cpp, depfile, stamp, report };
+enum class OutputKind : std::uint8_t { module, sidecar, program, index, cpp, depfile, stamp, report, listing };
 
 inline constexpr std::string_view module_suffix = ".spv";
 inline constexpr std::string_view default_manifest_name = "shaderc-cook.json";

@@ -11,7 +11,7 @@ constexpr std::string_view records_folder = "records";
 constexpr std::string_view snapshot_extension = ".record";
 
 /// Change the text with any struct in record.hpp.
-Digest record_format() { return digest_of_bytes("record 2"); }
+Digest record_format() { return digest_of_bytes("record 3"); }
 
 }  // namespace
 

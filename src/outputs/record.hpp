@@ -56,7 +56,7 @@ struct Product {
     std::string recipe{};  ///< All that went into it besides `inputs`.
     std::vector<ProductInput> inputs{};
     Digest contents{};  ///< `digest_of_files` over the inputs.
-    InterfaceHashes hashes{};
+    StageHashes hashes{};
 
     /// Only a stage has one.
     [[nodiscard]] std::optional<FileNumber> source() const {

@@ -14,6 +14,7 @@ std::string_view other_meaning_of(std::string_view path, OutputKind kind) {
     if (file_name_of(path) == default_manifest_name) return "a manifest";
     if (lower_case(file_name_of(path)).ends_with("makefile")) return "a Makefile";
     const auto named_like = kind_of_name(path);
+    if (kind == OutputKind::listing && named_like == OutputKind::module) return "";  // glslc's name for any -mfmt.
     return named_like && *named_like != kind ? traits_of(*named_like).noun : "";
 }
 

@@ -13,19 +13,15 @@ namespace {
 using Writer = std::pair<std::string_view, std::string_view>;
 
 std::vector<Writer> planned_writers(const Plan& plan) {
-    const auto source_of = [&](const Job& job) -> std::string_view { return plan.sources[job.source].path; };
-    const auto name_of_program = [&](const PlannedProgram& program) -> std::string_view {
-        return plan.manifest.programs[program.declaration].name;
-    };
     std::vector<Writer> writers;
     writers.reserve(plan.jobs.size());
-    for (const Job& job : plan.jobs) writers.emplace_back(job.output, source_of(job));
-    for (const PlannedProgram& program : plan.programs)
-        writers.emplace_back(program.permutation.file, name_of_program(program));
-    for (const PlannedIndex& index : plan.indexes) {
-        writers.emplace_back(index.output, index.lists_programs ? name_of_program(plan.programs[index.first])
-                                                                : source_of(plan.jobs[index.first]));
+    for (const Job& job : plan.jobs) {
+        const PlannedSource& source = plan.sources[job.source];
+        if (!job.family->entry || job.family == source.families->data()) writers.emplace_back(job.output, source.path);
     }
+    for (const PlannedProgram& program : plan.programs)
+        writers.emplace_back(program.permutation.file, plan.named_programs[program.named].name);
+    for (const PlannedIndex& index : plan.indexes) writers.emplace_back(index.output, index.maker);
     return writers;
 }
 
@@ -69,7 +65,8 @@ Result<void> check_destinations(const CookRequest& request, const Plan& plan, co
     }
     for (const PlannedSource& source : plan.sources) {
         if (can_be_source(source.path) && named.empty()) continue;  // No other output has a name like this.
-        if (const auto writer = by_folded_path.find(folded_case(source.path)); writer != by_folded_path.end())
+        if (const auto writer = by_folded_path.find(folded_case(source.path));
+            writer != by_folded_path.end() && !(is_foreign(source.path) && writer->second->second == source.path))
             return Diagnostic{source.path, 0, concat(writer->second->second, " would overwrite this source")};
     }
     return {};

@@ -1,5 +1,6 @@
 #include "plan/inputs.hpp"
 
+#include "compiler/options.hpp"
 #include "platform/disk_names.hpp"
 #include "platform/paths.hpp"
 #include "runtime/strings.hpp"
@@ -14,9 +15,11 @@ bool has_extension(std::string_view path) {
     return dot != std::string_view::npos && dot > 0 && is_identifier(name.substr(dot + 1));
 }
 
-bool is_manifest_path(const std::string& path) {
-    return (ends_with_any_case(path, ".json") || ends_with_any_case(path, ".jsonc")) &&
-           stamp_of(path).kind != FileKind::folder;
+/// Empty unless the name says HLSL or Slang.
+std::string advice_for_other_language(std::string_view name) {
+    const bool is_hlsl = ends_with_any_case(name, ".hlsl");
+    if (!is_hlsl && !ends_with_any_case(name, ".slang")) return {};
+    return concat(is_hlsl ? "HLSL" : "Slang", " is not compiled here: ", foreign_route);
 }
 
 Result<std::vector<Input>> command_line_inputs(const CookRequest& request) {
@@ -26,8 +29,8 @@ Result<std::vector<Input>> command_line_inputs(const CookRequest& request) {
         const FileKind kind = stamp_of(path).kind;
         if (kind == FileKind::missing) return Diagnostic{path, 0, "no such file or folder"};
         if (is_manifest_path(path)) return Diagnostic{path, 0, "a manifest must be the only input"};
-        if (kind != FileKind::folder && kind_of_name(path) == OutputKind::module)
-            return Diagnostic{path, 0, "this is a module, not a source; `shaderc-cook reflect` writes its sidecar"};
+        if (const std::string advice = advice_for_other_language(path); kind != FileKind::folder && !advice.empty())
+            return Diagnostic{path, 0, advice};
         const bool is_owned = kind == FileKind::folder || !request.owner.empty();
         inputs.push_back({kind == FileKind::regular ? names.as_on_disk(path) : path,
                           kind == FileKind::folder,
@@ -48,10 +51,14 @@ Result<std::vector<Input>> manifest_inputs(const Manifest& manifest, Owner owner
             if (!pattern) return manifest.error_at(place, pattern.error().message);
             input.path = absolute_path(fixed, folder);
             input.pattern = std::move(*pattern);
+            input.takes_modules = lower_case(file_name_of(text)).find("spv") != std::string::npos;
         }
         const FileKind kind = stamp_of(input.path).kind;
         if (kind == FileKind::missing) return manifest.error_at(place, "no such file or folder: " + input.path);
         input.is_folder = kind == FileKind::folder;
+        if (const std::string advice = advice_for_other_language(text);
+            (input.pattern || !input.is_folder) && !advice.empty())
+            return manifest.error_at(place, advice);
         inputs.push_back(std::move(input));
     }
     return inputs;
@@ -68,6 +75,11 @@ std::string top_of(const std::vector<Input>& inputs) {
 }
 
 }  // namespace
+
+bool is_manifest_path(const std::string& path) {
+    return (ends_with_any_case(path, ".json") || ends_with_any_case(path, ".jsonc")) &&
+           stamp_of(path).kind != FileKind::folder;
+}
 
 Owner owner_for(const CookRequest& request, const std::string& input) {
     return digest_of(request.owner, request.owner.empty() ? input : std::string()).low | 1;

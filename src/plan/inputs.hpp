@@ -15,9 +15,12 @@ struct Input {
     std::optional<Glob> pattern{};
     Owner owner = no_owner;
     ManifestPlace place = 0;
+    bool takes_modules = false;  ///< The pattern's last name has "spv" in it.
 };
 
 Owner owner_for(const CookRequest& request, const std::string& input);
+
+bool is_manifest_path(const std::string& path);
 
 /// An empty one unless the request's only input is a manifest.
 Result<Manifest> manifest_of(const CookRequest& request);

@@ -47,34 +47,48 @@ struct Rule {
 };
 
 struct ProgramStage {
-    std::string source{};   ///< Absolute.
+    std::string source{};   ///< A path from the manifest's folder, or a name or pattern as in a rule.
     std::string variant{};  ///< Empty for every variant.
+    std::string entry{};    ///< Of a foreign module. Empty for every one.
     ManifestPlace place = 0;
 };
 
 struct ProgramDeclaration {
-    std::string name{};
+    std::string name{};                  ///< A template, if there is `each`.
+    std::optional<ProgramStage> each{};  ///< Makes a program of each source that it matches.
     std::vector<ProgramStage> stages{};
+    std::vector<std::vector<ProgramStage>> groups{};
     std::vector<Placed<BindingOverride>> bindings{};
-    std::vector<std::size_t> shared_sets{};  ///< Positions in `Manifest::shared_sets`.
+    std::vector<Placed<SetOverride>> sets{};
+    ManifestPlace place = 0;
+};
 
-    /// Programs that share sets, directly or through others, need equal push constant ranges. They have one number
-    /// here.
-    std::size_t circle = 0;
+struct SharedSetEntry {
+    struct Members {
+        std::string pattern;  ///< Over programs' names.
+        std::uint32_t set;
+        ManifestPlace place;
+    };
+
+    SetOverride layout{};                           ///< Its `set` is for when there are no `members`.
+    std::optional<std::vector<Members>> members{};  ///< Absent for all programs.
+    bool shares_push_constants = true;
     ManifestPlace place = 0;
 };
 
 struct Manifest {
     std::string path{};  ///< Empty when the inputs are files and folders.
     std::string bytes{};
-    Digest digest{};  ///< Of those.
+    Digest digest{};                        ///< Of those, and of `list_files`.
+    std::vector<std::string> list_files{};  ///< That "permutations" names.
 
     std::vector<Placed<std::string>> sources{};  ///< As written, with forward slashes.
     std::vector<Pattern> exclude{};
     std::vector<Rule> rules{};  ///< The top comes first.
     std::vector<ProgramDeclaration> programs{};
     std::vector<Placed<BindingOverride>> bindings{};
-    std::vector<std::uint32_t> shared_sets{};  ///< The set number of each group of programs that shares one.
+    std::vector<Placed<SetOverride>> sets{};
+    std::vector<SharedSetEntry> shared_sets{};
 
     std::string output{};  ///< These four are absolute, or empty.
     std::string cache_dir{};

@@ -34,6 +34,29 @@ std::optional<std::string> fill_in(std::string_view pattern, Lookup value_of) {
     return text.append(pattern);
 }
 
+/// For {file}, {stem} and {ext}.
+std::optional<std::string> part_of_file(std::string_view key, std::string_view file) {
+    if (key == "file") return std::string(file);
+    if (key == "stem") return std::string(file.substr(0, file.rfind('.')));
+    if (key == "ext") return std::string(file.substr(file.rfind('.') + 1));
+    return std::nullopt;
+}
+
+Result<void> check_stays_inside(std::string_view name) {
+    for (const std::string_view step : split(name, '/')) {
+        if (step.empty() || step == "." || step == "..")
+            return fault("the name \"", name, "\" is not a path inside the output folder");
+    }
+    return {};
+}
+
+Result<void> check_plain_path(std::string_view path) {
+    for (const std::string_view step : split(path, '/')) {
+        if (auto checked = check_plain_name(step); !checked) return checked;
+    }
+    return {};
+}
+
 }  // namespace
 
 Result<void> check_plain_name(std::string_view name) {
@@ -50,15 +73,36 @@ Result<void> check_name_template(std::string_view name_template) {
     const auto sample = fill_in(name_template, [](std::string_view /*key*/) { return "x"; });
     if (!sample) return fault("the name's braces do not pair up");
     if (!name_template.ends_with(module_suffix)) return fault("the name must end in .spv");
-    for (const std::string_view step : split(*sample, '/')) {
-        if (auto checked = check_plain_name(step); !checked) return checked;
-    }
-    return {};
+    return check_plain_path(*sample);
+}
+
+Result<void> check_program_name(std::string_view name, bool is_template) {
+    if (!is_template) return check_plain_path(name);
+    const auto sample = program_name(name, "x/x.x");
+    if (sample && *sample == name)
+        return fault("with \"each\", the program's name needs {stem}, {file}, {ext} or {folder}");
+    return sample ? check_plain_path(*sample) : sample.error();
+}
+
+Result<std::string> program_name(std::string_view name_template, std::string_view source_name) {
+    std::optional<std::string> unknown;
+    const auto name = fill_in(name_template, [&](std::string_view key) {
+        const auto part =
+            key == "folder" ? std::string(folder_of(source_name)) : part_of_file(key, file_name_of(source_name));
+        if (!part) unknown = key;
+        return part.value_or("");
+    });
+    if (!name) return fault("the name's braces do not pair up");
+    if (unknown)
+        return fault("the name has an unknown placeholder {", *unknown, "}; use {stem}, {file}, {ext} or {folder}");
+    if (const auto checked = check_stays_inside(*name); !checked) return checked.error();
+    return *name;
 }
 
 Result<std::string> module_name(std::string_view source_name, const Family& family, std::size_t permutation) {
     std::vector<Define> unnamed = family.choices(permutation);
-    std::string_view unnamed_variant = family.variant;
+    const std::string variant = family.entry ? "" : family.variant;  // Entry points share their module.
+    std::string_view unnamed_variant = variant;
     if (family.name_template.empty())
         return concat(source_name, permutation_suffix(unnamed_variant, unnamed), module_suffix);
 
@@ -68,12 +112,10 @@ Result<std::string> module_name(std::string_view source_name, const Family& fami
     for (const Axis& axis : family.matrix) keys.emplace_back(axis.name);
     std::string problem;
     const auto value_of = [&](std::string_view key) -> std::string {
-        if (key == "file") return std::string(file);
-        if (key == "stem") return std::string(file.substr(0, file.rfind('.')));
-        if (key == "ext") return std::string(file.substr(file.rfind('.') + 1));
+        if (auto part = part_of_file(key, file)) return *part;
         if (key == "variant") {
             unnamed_variant = {};
-            return family.variant;
+            return variant;
         }
         if (std::find(keys.begin(), keys.end(), key) == keys.end()) {
             problem = concat("the name has an unknown placeholder {", key, "}; the nearest valid one is {",
@@ -86,11 +128,8 @@ Result<std::string> module_name(std::string_view source_name, const Family& fami
     };
     std::string name = fill_in(family.name_template, value_of).value_or(std::string(module_suffix));
     name.insert(name.size() - module_suffix.size(), permutation_suffix(unnamed_variant, unnamed));
-    for (const std::string_view step : split(name, '/')) {
-        if (step.empty() || step == "." || step == "..")
-            problem = concat("the name \"", name, "\" is not a path inside the output folder");
-    }
     if (!problem.empty()) return Diagnostic{.message = problem};
+    if (const auto checked = check_stays_inside(name); !checked) return checked.error();
     return join_path(folder_of(source_name), name);
 }
 

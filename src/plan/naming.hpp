@@ -13,6 +13,12 @@ namespace shaderc_cook {
 /// For a variant's or program's name.
 Result<void> check_plain_name(std::string_view name);
 
+/// For a key of "programs". One that has "each" is a template.
+Result<void> check_program_name(std::string_view name, bool is_template);
+
+/// Fills in such a template. `source_name` is as below, and the error has only a message.
+Result<std::string> program_name(std::string_view name_template, std::string_view source_name);
+
 /// For a manifest's "name".
 Result<void> check_name_template(std::string_view name_template);
 

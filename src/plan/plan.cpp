@@ -43,11 +43,14 @@ Plan plan_without_jobs(const CookRequest& request, Manifest manifest, const std:
 Result<FolderTree> sources_in(const Input& input, const Plan& plan, Rules& rules) {
     if (!input.is_folder) return rules.is_excluded(input.path) ? FolderTree{} : FolderTree{{input.path}};
     const std::string own_cache = Cache::own_folder_in(plan.cache_dir);
-    const auto wants_name = [&](std::string_view name) { return rules.is_worth_a_look(name); };
+    const auto is_module = [&](std::string_view name) { return input.takes_modules && is_foreign(name); };
+    const auto wants_name = [&](std::string_view name) { return rules.is_worth_a_look(name) || is_module(name); };
     auto tree = walk_folder(input.path, wants_name, [&](const std::string& path, bool is_folder) {
         if (rules.is_excluded(path)) return false;
-        if (is_folder) return path != own_cache;
-        return rules.is_stage(path) && (!input.pattern || input.pattern->matches(relative_path(path, input.path)));
+        if (is_folder)
+            return path != own_cache && !(input.takes_modules && !plan.is_beside_sources && path == plan.output_root);
+        return (rules.is_stage(path) || is_module(path)) &&
+               (!input.pattern || input.pattern->matches(relative_path(path, input.path)));
     });
     if (tree && input.pattern && tree->files.empty())
         return plan.manifest.error_at(input.place, "the pattern matches no shader");
@@ -58,16 +61,22 @@ std::string name_of_source(const std::string& path, const Input& input, const Pl
     if (const std::string_view module = file_name_of(placement.only_module); !module.empty())
         return std::string(module.substr(0, module.size() - module_suffix.size()));
     const std::string_view mirrored = input.is_folder ? std::string_view(input.path) : folder_of(path);
-    return std::string(
-        without_glsl_extension(relative_path(path, placement.is_beside_sources ? placement.root : mirrored)));
+    const std::string name = relative_path(path, placement.is_beside_sources ? placement.root : mirrored);
+    return is_foreign(name) ? name.substr(0, name.size() - module_suffix.size())
+                            : std::string(without_glsl_extension(name));
 }
 
 struct FoundSources {
     std::vector<PlannedSource> sources{};
-    std::vector<const Families*> families{};  ///< By source.
     std::vector<std::string> folders{};
     std::size_t job_count = 0;
 };
+
+/// A search stops just past the limit, and a product saturates.
+std::string count_for_message(const PlannedSource& source) {
+    if (source.families->back().permutations) return concat("at least ", source.job_count);
+    return source.job_count < 0xFFFFFFFF ? concat(source.job_count) : "billions of";
+}
 
 /// Counts the jobs without making them, so that too many are refused at once.
 Result<FoundSources> find_sources(const std::vector<Input>& inputs, const Plan& plan, const Placement& placement,
@@ -81,17 +90,16 @@ Result<FoundSources> find_sources(const std::vector<Input>& inputs, const Plan& 
         for (const std::string& path : tree->files) {
             PlannedSource source{path, name_of_source(path, input, placement), input.owner, found.job_count};
             if (inputs.size() > 1 && !seen.insert(concat(path, '\0', source.name)).second) continue;
-            const Families& families = rules.families_for(path);
-            for (const auto& family : families) source.job_count += family->permutation_count();
+            auto families = rules.families_for(path);
+            if (!families) return families.error();
+            source.families = std::move(*families);
+            for (const Family& family : *source.families) source.job_count += family.permutation_count();
             found.job_count += source.job_count;
             if (found.job_count > max_permutations) {
-                return rules.error_for(
-                    path,
-                    concat("more than the limit of ", max_permutations, " stages in one cook: ", file_name_of(path),
-                           " alone has ", source.job_count < 0xFFFFFFFF ? concat(source.job_count) : "billions of",
-                           " permutations"));
+                return rules.error_for(path, concat("more than the limit of ", max_permutations,
+                                                    " stages in one cook: ", file_name_of(path), " alone has ",
+                                                    count_for_message(source), " permutations"));
             }
-            found.families.push_back(&families);
             found.sources.push_back(std::move(source));
         }
     }
@@ -102,38 +110,85 @@ std::string output_path(const std::string& name, const Placement& placement) {
     return name.starts_with("../") ? absolute_path(name, placement.root) : join_path(placement.root, name);
 }
 
-Result<std::vector<Job>> jobs_for(const FoundSources& found, const Placement& placement, const Rules& rules) {
-    std::vector<Job> jobs;
-    jobs.reserve(found.job_count);
-    for (std::size_t index = 0; index < found.sources.size(); ++index) {
-        const PlannedSource& source = found.sources[index];
-        std::unordered_set<std::string> folded_names;
-        for (const auto& family : *found.families[index]) {
-            for (std::size_t permutation = 0; permutation < family->permutation_count(); ++permutation) {
-                const auto name = module_name(source.name, *family, permutation);
-                if (!name) return rules.error_for(source.path, name.error().message);
-                if (source.job_count > 1 && !folded_names.insert(lower_case(*name)).second) {
-                    return rules.error_for(source.path, concat("two permutations would both be named ", *name,
-                                                               ", apart from letter case at most"));
-                }
-                jobs.push_back({index, family, permutation,
-                                placement.only_module.empty() ? output_path(*name, placement) : placement.only_module});
+/// Its entry points share one copy of the module, or none if that would land on the source.
+Result<void> mark_module_writer(Job& job, const PlannedSource& source) {
+    const bool is_in_place = folded_case(job.output) == folded_case(source.path);
+    if (is_in_place) job.output = source.path;
+    job.writes_module = !is_in_place && job.family == source.families->data();
+    if (job.writes_module || job.family->options.reflect) return {};
+    return Diagnostic{source.path, 0,
+                      "with no output folder and no reflection, there is nothing to make of this module"};
+}
+
+Result<void> add_jobs(std::vector<Job>& jobs, const PlannedSource& source, std::size_t index,
+                      const Placement& placement, const Rules& rules) {
+    std::unordered_set<std::string> folded_names;
+    for (const Family& family : *source.families) {
+        for (std::size_t permutation = 0; permutation < family.permutation_count(); ++permutation) {
+            const auto name = module_name(source.name, family, permutation);
+            if (!name) return rules.error_for(source.path, name.error().message);
+            Job& job = jobs.emplace_back(
+                Job{index, &family, permutation,
+                    placement.only_module.empty() ? output_path(*name, placement) : placement.only_module});
+            if (family.entry) {
+                if (auto marked = mark_module_writer(job, source); !marked) return marked;
+            } else if (source.job_count > 1 && !folded_names.insert(lower_case(*name)).second) {
+                return rules.error_for(source.path, concat("two permutations would both be named ", *name,
+                                                           ", apart from letter case at most"));
             }
         }
     }
-    return jobs;
+    return {};
 }
 
 std::vector<PlannedIndex> indexes_for(const FoundSources& found, const Placement& placement) {
-    const auto permutes = [](const auto& family) { return !family->variant.empty() || !family->matrix.empty(); };
+    const auto permutes = [](const Family& family) {
+        return !family.entry && (!family.variant.empty() || !family.matrix.empty() || family.listed);
+    };
     std::vector<PlannedIndex> indexes;
-    for (std::size_t index = 0; index < found.sources.size(); ++index) {
-        const PlannedSource& source = found.sources[index];
-        if (std::none_of(found.families[index]->begin(), found.families[index]->end(), permutes)) continue;
+    for (const PlannedSource& source : found.sources) {
+        if (std::none_of(source.families->begin(), source.families->end(), permutes)) continue;
         indexes.push_back({output_path(concat(source.name, permutations_suffix), placement), false, source.first_job,
-                           source.job_count});
+                           source.job_count, source.path});
     }
     return indexes;
+}
+
+/// Otherwise the next cook would take that output for a source.
+Result<void> check_patterns_miss_outputs(const std::vector<Input>& inputs, const Plan& plan, Rules& rules) {
+    for (const Input& input : inputs) {
+        const bool skips_outputs = !plan.is_beside_sources && !is_within(input.path, plan.output_root);
+        if (!input.takes_modules || skips_outputs) continue;
+        for (const Job& job : plan.jobs) {
+            if (!job.writes_module || !is_within(job.output, input.path) ||
+                !input.pattern->matches(relative_path(job.output, input.path)) || rules.is_excluded(job.output))
+                continue;
+            return plan.manifest.error_at(input.place,
+                                          concat("the pattern also matches ", job.output,
+                                                 ", which this cook writes; narrow it, or give another \"output\""));
+        }
+    }
+    return {};
+}
+
+std::vector<Diagnostic> warnings_for_sources(const CookRequest& request, const std::vector<Input>& inputs,
+                                             const Plan& plan) {
+    std::vector<Diagnostic> warnings;
+    for (const Input& input : plan.manifest.is_given() ? std::span<const Input>{} : inputs) {
+        const std::string manifest = input.is_folder ? join_path(input.path, default_manifest_name) : "";
+        if (manifest.empty() || stamp_of(manifest).kind != FileKind::regular) continue;
+        warnings.push_back({manifest, 0,
+                            "this manifest was not read, since its folder was named; name the file to use it",
+                            Severity::note});
+    }
+    for (const PlannedSource& source : plan.sources) {
+        if (source.job_count == 0 && source.families->front().options.warnings != Warnings::ignore)
+            warnings.push_back({source.path, 0, "no permutation of this source is left to cook", Severity::warning});
+    }
+    if (plan.sources.empty())
+        warnings.push_back({request.inputs.empty() ? "" : request.inputs[0], 0,
+                            concat("no shaders found; for HLSL or Slang, ", foreign_route), Severity::warning});
+    return warnings;
 }
 
 std::vector<Diagnostic> warnings_for_include_folders(const std::set<std::string>& folders) {
@@ -154,13 +209,16 @@ std::vector<Diagnostic> warnings_for_include_folders(const std::set<std::string>
 std::vector<Destination> Job::outputs() const {
     std::vector<Destination> files;
     files.reserve(2);
-    files.push_back({output, OutputKind::module, family->name_template.empty() ? "" : "\"name\""});
-    if (family->options.reflect) files.push_back({concat(output, sidecar_suffix), OutputKind::sidecar});
+    if (writes_module) files.push_back({output, OutputKind::module, family->name_template.empty() ? "" : "\"name\""});
+    if (family->options.reflect)
+        files.push_back(
+            {concat(output, family->entry ? family->entry->infix : "", sidecar_suffix), OutputKind::sidecar});
     return files;
 }
 
 StageRequest Plan::request_for(const Job& job) const {
     StageRequest request{sources[job.source].path, job.family->options};
+    if (job.family->entry) request.entry_point = job.family->entry->name;
     for (const Define& choice : job.family->choices(job.permutation)) request.options.define(choice.name, choice.value);
     return request;
 }
@@ -179,13 +237,25 @@ std::vector<std::string> Plan::all_outputs() const {
 
 Digest Plan::digest() const {
     std::string bytes = encoded(manifest.digest);
-    for (const PlannedSource& source : sources) encode(bytes, source.path);
+    for (const PlannedSource& source : sources) {
+        encode(bytes, source.path);
+        for (const Family& family : *source.families) {
+            if (family.entry) append(bytes, encoded(family.entry->name), encoded(family.options.stage));
+        }
+    }
     return digest_of_bytes(bytes);
 }
 
 OutputPlan Plan::output_plan(bool is_folder_shared) const {
-    OutputPlan outputs{
-        output_root, is_beside_sources, is_folder_shared, owners, source_folders, {}, [this] { return all_outputs(); }};
+    // A module that is a source is never an orphan, even if an earlier cook wrote it.
+    const auto all_paths = [this] {
+        std::vector<std::string> paths = all_outputs();
+        for (const PlannedSource& source : sources) {
+            if (is_foreign(source.path) && is_within(source.path, output_root)) paths.push_back(source.path);
+        }
+        return paths;
+    };
+    OutputPlan outputs{output_root, is_beside_sources, is_folder_shared, owners, source_folders, {}, all_paths};
     for (const Job& job : jobs) {
         if (!job.family->options.reflect) outputs.bare_modules.push_back(job.output);
     }
@@ -205,20 +275,22 @@ Result<Plan> make_plan(const CookRequest& request) {
     auto found = find_sources(*inputs, plan, *placement, rules);
     if (!found) return found.error();
     if (const auto checked = rules.check_every_pattern_matched(); !checked) return checked.error();
-    auto jobs = jobs_for(*found, *placement, rules);
-    if (!jobs) return jobs.error();
-    plan.jobs = std::move(*jobs);
+    plan.jobs.reserve(found->job_count);
+    for (std::size_t index = 0; index < found->sources.size(); ++index) {
+        if (const auto added = add_jobs(plan.jobs, found->sources[index], index, *placement, rules); !added)
+            return added.error();
+    }
+    if (const auto checked = check_patterns_miss_outputs(*inputs, plan, rules); !checked) return checked.error();
+    plan.seeks_modules = std::any_of(inputs->begin(), inputs->end(), std::mem_fn(&Input::takes_modules));
     plan.indexes = indexes_for(*found, *placement);
     plan.sources = std::move(found->sources);
     plan.source_folders = std::move(found->folders);
     plan.warnings = warnings_for_include_folders(rules.include_folders());
-    if (plan.jobs.empty()) {
-        plan.warnings.push_back(
-            {request.inputs.empty() ? "" : request.inputs[0], 0, "no shaders found", Severity::warning});
-    }
+    move_to_end(plan.warnings, warnings_for_sources(request, *inputs, plan));
 
     auto programs = plan_programs(plan);
     if (!programs) return programs.error();
+    plan.named_programs = std::move(programs->named);
     plan.programs = std::move(programs->programs);
     move_to_end(plan.indexes, std::move(programs->indexes));
     if (const auto checked = check_destinations(request, plan, placement->only_module); !checked)

@@ -9,42 +9,59 @@
 #include "outputs/planned_paths.hpp"
 #include "outputs/write_guard.hpp"
 #include "plan/inputs.hpp"
+#include "plan/rules.hpp"
 
 namespace shaderc_cook {
 
-/// For stages and for programs, in one cook.
-inline constexpr std::size_t max_permutations = 250'000;
-
 struct PlannedSource {
     std::string path{};
-    std::string name{};  ///< From the output folder, without ".glsl".
+    std::string name{};  ///< From the output folder, without ".glsl" or ".spv".
     Owner owner = no_owner;
     std::size_t first_job = 0;
     std::size_t job_count = 0;
+    std::shared_ptr<const Families> families{};
 };
 
 struct Job {
     std::size_t source = 0;
-    std::shared_ptr<const Family> family{};
+    const Family* family = nullptr;
     std::size_t permutation = 0;
-    std::string output{};  ///< The module's absolute path.
+    std::string output{};       ///< The module's absolute path.
+    bool writes_module = true;  ///< False for a foreign module that stays where it is, and for its later entry points.
 
-    /// The module, and its sidecar unless reflection is off.
+    /// The module if it writes that, and the sidecar unless reflection is off.
     [[nodiscard]] std::vector<Destination> outputs() const;
 };
 
+/// A program's part in one entry of "sharedSets".
+struct SetShare {
+    std::size_t entry = 0;
+    std::size_t layout = 0;  ///< An entry too: equal for those that a program joins into one layout.
+    std::uint32_t set = 0;
+};
+
+/// A program before its permutations. A declaration that has "each" makes many.
+struct NamedProgram {
+    std::string name{};
+    std::size_t declaration = 0;
+    std::vector<std::vector<std::uint32_t>> groups{};  ///< Positions among its stages.
+    std::vector<SetShare> shares{};
+    std::size_t circle = 0;  ///< Equal for programs that share sets, directly or through others.
+};
+
 struct PlannedProgram {
-    std::size_t declaration = 0;  ///< Those of one declaration stand together.
+    std::size_t named = 0;  ///< The permutations of one stand together.
     std::vector<std::size_t> jobs{};
     Permutation permutation{};  ///< Its `file` is the program's absolute path.
 };
 
-/// An index of the permutations of one source, or of one program declaration.
+/// An index of the permutations of one source, or of one named program.
 struct PlannedIndex {
     std::string output{};
     bool lists_programs = false;
     std::size_t first = 0;
     std::size_t count = 0;
+    std::string maker{};  ///< That source's path, or that program's name.
 };
 
 struct GeneratedFile {
@@ -63,12 +80,14 @@ struct Plan {
 
     std::vector<PlannedSource> sources{};
     std::vector<Job> jobs{};
+    std::vector<NamedProgram> named_programs{};
     std::vector<PlannedProgram> programs{};
     std::vector<PlannedIndex> indexes{};
     GeneratedFile header{};
     GeneratedFile embed{};
     CodegenOptions codegen{};
     std::vector<Diagnostic> warnings{};
+    bool seeks_modules = false;  ///< A new .spv file may be a new source.
 
     [[nodiscard]] StageRequest request_for(const Job& job) const;
     [[nodiscard]] std::vector<std::string> all_outputs() const;

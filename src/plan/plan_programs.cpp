@@ -5,53 +5,15 @@
 #include <unordered_map>
 
 #include "plan/naming.hpp"
+#include "plan/program_slots.hpp"
+#include "plan/set_shares.hpp"
+#include "plan/source_finder.hpp"
 #include "platform/paths.hpp"
 #include "runtime/bindings.hpp"
 #include "runtime/diagnostics.hpp"
 
 namespace shaderc_cook {
 namespace {
-
-using SourcesByPath = std::unordered_map<std::string_view, const PlannedSource*>;
-
-/// The jobs that can fill one place in a program.
-struct Slot {
-    std::vector<std::size_t> jobs{};
-    std::set<std::string> varying{};   ///< Defines that a matrix or a variant sets.
-    std::set<std::string> fixed{};     ///< Those that its options set.
-    std::set<std::string> variants{};  ///< Empty if the program names one.
-};
-
-Result<Slot> slot_for(const ProgramStage& stage, const Plan& plan, const SourcesByPath& sources) {
-    const auto found = sources.find(stage.source);
-    if (found == sources.end()) {
-        std::vector<std::string_view> paths;
-        for (const PlannedSource& source : plan.sources) paths.emplace_back(source.path);
-        const std::string_view folder = folder_of(plan.manifest.path);
-        return plan.manifest.error_at(
-            stage.place,
-            concat(relative_path(stage.source, folder), " is not among the sources",
-                   paths.empty() ? "" : "; the nearest is " + relative_path(nearest(stage.source, paths), folder)));
-    }
-    Slot slot;
-    const PlannedSource& source = *found->second;
-    for (std::size_t job = source.first_job; job < source.first_job + source.job_count; ++job) {
-        const Family& family = *plan.jobs[job].family;
-        if (!stage.variant.empty() && family.variant != stage.variant) continue;
-        slot.jobs.push_back(job);
-        if (plan.jobs[job].permutation != 0) continue;
-        if (!family.options.reflect)
-            return plan.manifest.error_at(stage.place, "a program's stages need \"reflect\" on");
-        for (const Axis& axis : family.matrix) slot.varying.insert(axis.name);
-        for (const Define& define : family.options.defines) slot.fixed.insert(define.name);
-        if (stage.variant.empty() && !family.variant.empty()) slot.variants.insert(family.variant);
-    }
-    if (slot.jobs.empty())
-        return plan.manifest.error_at(stage.place, concat("the source has no variant \"", stage.variant, '"'));
-    const std::set<std::string>& variant_defines = *plan.jobs[source.first_job].family->variant_defines;
-    slot.varying.insert(variant_defines.begin(), variant_defines.end());
-    return slot;
-}
 
 /// What the next slot must agree on with an earlier one.
 struct Agreement {
@@ -111,7 +73,9 @@ Result<std::vector<std::vector<std::size_t>>> combinations_of(const std::vector<
         }
         combinations = std::move(longer);
     }
-    if (combinations.empty()) return fault("no permutations of these stages agree on their shared defines");
+    const auto has_jobs = [](const Slot& slot) { return !slot.jobs.empty(); };
+    if (combinations.empty() && std::all_of(slots.begin(), slots.end(), has_jobs))
+        return fault("no permutations of these stages agree on their shared defines");
     return combinations;
 }
 
@@ -128,38 +92,127 @@ Permutation permutation_of(const std::vector<std::size_t>& jobs, const std::vect
     return permutation;
 }
 
-}  // namespace
+class ProgramPlanner {
+public:
+    explicit ProgramPlanner(const Plan& plan) : plan_(plan), manifest_(plan.manifest), finder_(plan) {
+        for (const PlannedIndex& index : plan.indexes) source_indexes_.insert(folded_case(index.output));
+    }
 
-Result<ProgramPlan> plan_programs(const Plan& plan) {
-    ProgramPlan planned;
-    if (plan.manifest.programs.empty()) return planned;
-    SourcesByPath sources;
-    for (const PlannedSource& source : plan.sources) sources.emplace(source.path, &source);
-    for (std::size_t index = 0; index < plan.manifest.programs.size(); ++index) {
-        const ProgramDeclaration& declaration = plan.manifest.programs[index];
-        std::vector<Slot> slots;
-        for (const ProgramStage& stage : declaration.stages) {
-            auto slot = slot_for(stage, plan, sources);
-            if (!slot) return slot.error();
-            slots.push_back(std::move(*slot));
+    Result<ProgramPlan> run() {
+        for (std::size_t index = 0; index < manifest_.programs.size(); ++index) {
+            const auto added = manifest_.programs[index].each ? add_for_each(index)
+                                                              : add({manifest_.programs[index].name, index}, nullptr);
+            if (!added) return added.error();
         }
-        const std::size_t first = planned.programs.size();
-        auto combinations = combinations_of(slots, plan, max_permutations - first);
-        if (!combinations) return plan.manifest.error_at(declaration.place, combinations.error().message);
+        auto shared = with_set_shares(std::move(planned_.named), manifest_);
+        if (!shared) return shared.error();
+        planned_.named = std::move(*shared);
+        return std::move(planned_);
+    }
 
-        const std::string base = join_path(plan.output_root, declaration.name);
-        bool has_permutations = false;
+private:
+    /// The program "sprite" and the source "sprite.glsl" would otherwise have one index.
+    [[nodiscard]] std::string index_path_for(const std::string& base) const {
+        const std::string usual = concat(base, permutations_suffix);
+        return source_indexes_.contains(folded_case(usual)) ? concat(base, ".program", permutations_suffix) : usual;
+    }
+
+    Result<void> add_for_each(std::size_t index) {
+        const ProgramDeclaration& declaration = manifest_.programs[index];
+        const auto sources = finder_.all(declaration.each->source);
+        if (!sources) return manifest_.error_at(declaration.each->place, sources.error().message);
+        for (const PlannedSource* source : *sources) {
+            const auto name = program_name(declaration.name, source->name);
+            if (!name) return manifest_.error_at(declaration.place, name.error().message);
+            if (auto added = add({*name, index}, source); !added) return added;
+        }
+        return {};
+    }
+
+    /// Appends the stage's slots, and returns their positions. With `may_repeat`, a slot that is there already is used
+    /// again.
+    Result<std::vector<std::uint32_t>> place(const ProgramStage& stage, const PlannedSource* matched, bool may_repeat,
+                                             std::vector<Slot>& slots) {
+        const auto source = matched != nullptr ? matched : finder_.one(stage.source);
+        auto own = source ? slots_for(stage, **source) : source.error();
+        if (!own) return manifest_.error_at(stage.place, own.error().message);
+        std::vector<std::uint32_t> positions;
+        for (Slot& slot : *own) {
+            const auto known = std::find_if(slots.begin(), slots.end(), [&](const Slot& other) {
+                return may_repeat && other.source == slot.source && other.families == slot.families;
+            });
+            positions.push_back(static_cast<std::uint32_t>(known - slots.begin()));
+            if (known == slots.end()) slots.push_back(std::move(slot));
+        }
+        return positions;
+    }
+
+    /// The file that "each" matched, then "stages", then whatever else the groups name. It fills in `named.groups`.
+    Result<std::vector<Slot>> slots_of(NamedProgram& named, const PlannedSource* matched) {
+        const ProgramDeclaration& declaration = manifest_.programs[named.declaration];
+        std::vector<Slot> slots;
+        if (matched != nullptr) {
+            const auto positions = place(*declaration.each, matched, false, slots);
+            if (!positions) return positions.error();
+            if (!declaration.groups.empty()) named.groups.push_back(*positions);
+        }
+        for (const ProgramStage& stage : declaration.stages) {
+            if (const auto positions = place(stage, nullptr, false, slots); !positions) return positions.error();
+        }
+        for (const std::vector<ProgramStage>& group : declaration.groups) {
+            named.groups.emplace_back();
+            for (const ProgramStage& stage : group) {
+                auto positions = place(stage, nullptr, true, slots);
+                if (!positions) return positions.error();
+                move_to_end(named.groups.back(), std::move(*positions));
+            }
+        }
+        complete_slots(slots, plan_);
+        return slots;
+    }
+
+    Result<void> add(NamedProgram named, const PlannedSource* matched) {
+        const ProgramDeclaration& declaration = manifest_.programs[named.declaration];
+        const std::string origin =
+            matched != nullptr ? finder_.shown(*matched) : concat("the entry \"", named.name, '"');
+        if (const auto [earlier, is_new] = origins_.emplace(named.name, origin); !is_new)
+            return manifest_.error_at(declaration.place,
+                                      concat(earlier->second, " and ", origin, " would both make the program \"",
+                                             named.name, "\"; put {folder} or {file} in the name"));
+        const auto slots = slots_of(named, matched);
+        if (!slots) return slots.error();
+        const std::size_t first = planned_.programs.size();
+        auto combinations = combinations_of(*slots, plan_, max_permutations - first);
+        if (!combinations) return manifest_.error_at(declaration.place, combinations.error().message);
+
+        const std::string base = join_path(plan_.output_root, named.name);
+        const auto is_listed = [](const Slot& slot) { return slot.families.front()->listed != nullptr; };
+        bool has_permutations = combinations->empty() || std::any_of(slots->begin(), slots->end(), is_listed);
         for (std::vector<std::size_t>& jobs : *combinations) {
-            Permutation permutation = permutation_of(jobs, slots, plan);
+            Permutation permutation = permutation_of(jobs, *slots, plan_);
             const std::string suffix = permutation_suffix(permutation.variant, permutation.defines);
             has_permutations = has_permutations || !suffix.empty();
             permutation.file = concat(base, suffix, program_suffix);
-            planned.programs.push_back({index, std::move(jobs), std::move(permutation)});
+            planned_.programs.push_back({planned_.named.size(), std::move(jobs), std::move(permutation)});
         }
         if (has_permutations)
-            planned.indexes.push_back({concat(base, permutations_suffix), true, first, combinations->size()});
+            planned_.indexes.push_back({index_path_for(base), true, first, combinations->size(), named.name});
+        planned_.named.push_back(std::move(named));
+        return {};
     }
-    return planned;
+
+    const Plan& plan_;
+    const Manifest& manifest_;
+    SourceFinder finder_;
+    ProgramPlan planned_;
+    std::set<std::string> source_indexes_;        ///< In folded case.
+    std::map<std::string, std::string> origins_;  ///< By the program's name.
+};
+
+}  // namespace
+
+Result<ProgramPlan> plan_programs(const Plan& plan) {
+    return plan.manifest.programs.empty() ? ProgramPlan{} : ProgramPlanner(plan).run();
 }
 
 }  // namespace shaderc_cook

@@ -6,6 +6,7 @@
 namespace shaderc_cook {
 
 struct ProgramPlan {
+    std::vector<NamedProgram> named{};
     std::vector<PlannedProgram> programs{};
     std::vector<PlannedIndex> indexes{};
 };

@@ -17,6 +17,27 @@ struct Shard {
     std::uint32_t count = 1;
 };
 
+enum class WordFormat : std::uint8_t { bin, c, num };
+
+template <>
+inline constexpr auto enum_names<WordFormat> = name_list("bin", "c", "num");
+
+/// glslc's flags for what to write. docs/glslc.md describes them.
+struct GlslcFlags {
+    bool compiles_only = false;  ///< -c
+    bool preprocesses = false;   ///< -E
+    bool disassembles = false;   ///< -S
+    bool lists_rules = false;    ///< -M
+    bool writes_rules = false;   ///< -MD
+    std::string rule_file{};     ///< -MF
+    std::string rule_target{};   ///< -MT
+    std::optional<WordFormat> format{};
+    std::string spelled_output{};  ///< -o as it was typed, which may be "-".
+    std::string base_folder{};     ///< As for `shown_from`.
+
+    [[nodiscard]] bool is_in_use() const { return compiles_only || writes_rules || format; }
+};
+
 struct CookRequest {
     std::vector<std::string> inputs{};  ///< Files and folders, or one manifest.
     std::vector<std::string> argument_files{};
@@ -31,6 +52,7 @@ struct CookRequest {
     std::string header{};
     std::string embed{};
     CodegenOptions codegen{};
+    GlslcFlags glslc{};
     std::string depfile{};
     std::string stamp{};
     std::string report{};

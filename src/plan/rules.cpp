@@ -1,5 +1,7 @@
 #include "plan/rules.hpp"
 
+#include "compiler/entry_points.hpp"
+#include "outputs/name_parts.hpp"
 #include "runtime/path_strings.hpp"
 #include "runtime/strings.hpp"
 
@@ -19,6 +21,47 @@ GlobSet exclude_patterns(const Manifest& manifest) {
     globs.reserve(manifest.exclude.size());
     for (const Pattern& pattern : manifest.exclude) globs.push_back(&pattern.glob);
     return GlobSet(std::move(globs));
+}
+
+/// None if the file is not a module. Its job then says why.
+std::vector<EntryPoint> entry_points_of(const std::string& path) {
+    std::string head;
+    std::optional<std::vector<EntryPoint>> found;
+    std::ignore = read_in_pieces(path, [&](std::string_view piece) {
+        found = entry_points_in(head.append(piece));
+        return !found && head.size() < std::size_t{1} << 20;
+    });
+    return found.value_or(std::vector<EntryPoint>{});
+}
+
+/// A module takes only the options that still mean something once it is compiled, and a name only from a rule.
+Families families_of_module(const std::string& path, const std::vector<const Rule*>& rules,
+                            const Settings& command_line) {
+    Family given;
+    std::string name_template;
+    for (const Rule* rule : rules) {
+        given.apply(rule->settings);
+        if (rule->match) name_template = rule->settings.name.value_or(name_template);
+    }
+    given.apply(command_line);
+    const CompileOptions& options = given.options;
+    const Family base{
+        .options = {.target_env = options.target_env, .warnings = options.warnings, .reflect = options.reflect},
+        .name_template = name_template,
+        .entry = ForeignEntry{}};
+    const std::vector<EntryPoint> entry_points = entry_points_of(path);
+    std::map<std::string_view, int> uses;
+    for (const EntryPoint& entry_point : entry_points) ++uses[entry_point.name];
+    Families families;
+    for (const auto& [name, stage] : entry_points) {
+        const std::string infix = entry_infix(name, uses[name] > 1 ? std::optional(stage) : std::nullopt);
+        Family& family = families.emplace_back(base);
+        family.options.stage = stage;
+        family.entry = {name, families.size() == 1 ? "" : infix};
+        if (!options.reflect) break;
+        if (entry_points.size() > 1 && !infix.empty()) family.variant = infix.substr(1);
+    }
+    return families.empty() ? Families{base} : families;
 }
 
 bool gives_stage(const Rule& rule) {
@@ -52,7 +95,7 @@ std::vector<const Rule*> Rules::rules_for(const std::string& path) const {
     std::vector<const Rule*> rules{manifest_.rules.data()};
     if (manifest_.rules.size() == 1) return rules;
     const std::string name = from_manifest(path);
-    const std::string_view short_name = stage_of_file(name) ? without_glsl_extension(name) : name;
+    const std::string_view short_name = short_name_of(name);
     for (const std::size_t pattern : rule_patterns_.matching(name)) rules.push_back(&manifest_.rules[pattern + 1]);
     if (short_name == name) return rules;
     for (const std::size_t pattern : rule_patterns_.matching(short_name))
@@ -75,10 +118,14 @@ bool Rules::is_worth_a_look(std::string_view name) const {
            used_excludes_.size() < manifest_.exclude.size();
 }
 
-const Families& Rules::families_for(const std::string& path) {
+Result<std::shared_ptr<const Families>> Rules::families_for(const std::string& path) {
     const std::vector<const Rule*> rules = rules_for(path);
-    Families& families = families_by_rules_[rules];
-    if (!families.empty()) return families;
+    if (is_foreign(path)) {
+        for (const Rule* rule : rules) used_rules_.insert(rule->place);
+        return std::make_shared<const Families>(families_of_module(path, rules, command_line_));
+    }
+    if (const auto known = families_by_rules_.find(rules); known != families_by_rules_.end()) return known->second;
+
     Family base;
     const std::vector<NamedVariant> no_variants(1);
     const std::vector<NamedVariant>* variants = &no_variants;
@@ -92,14 +139,19 @@ const Families& Rules::families_for(const std::string& path) {
         for (const Axis& define : variant.settings.defines) variant_defines.insert(define.name);
     }
     base.variant_defines = std::make_shared<const std::set<std::string>>(std::move(variant_defines));
+    Families families;
+    std::size_t searched = 0;
     for (const NamedVariant& variant : *variants) {
-        Family family = base;
+        Family& family = families.emplace_back(base);
         family.variant = variant.name;
         family.apply(variant.settings);
         family.apply_command_line(command_line_);
-        families.push_back(std::make_shared<const Family>(std::move(family)));
+        if (const auto selected = family.select_permutations(); !selected)
+            return error_for(path, selected.error().message);
+        searched += family.permutations ? family.permutations->size() : 0;
+        if (searched > max_permutations) break;  // The plan is refused.
     }
-    return families;
+    return families_by_rules_[rules] = std::make_shared<const Families>(std::move(families));
 }
 
 Result<void> Rules::check_every_pattern_matched() const {
@@ -118,7 +170,8 @@ Result<void> Rules::check_every_pattern_matched() const {
 Diagnostic Rules::error_for(const std::string& source, const std::string& message) const {
     const std::vector<const Rule*> rules = rules_for(source);
     const auto rule = std::find_if(rules.rbegin(), rules.rend(), [](const Rule* r) {
-        return r->variants || r->settings.name || !r->settings.matrix.empty();
+        return r->variants || r->settings.name || !r->settings.matrix.empty() || r->settings.listed ||
+               !r->settings.exclusions.empty();
     });
     return rule == rules.rend() ? Diagnostic{source, 0, message} : manifest_.error_at((*rule)->place, message);
 }
@@ -126,8 +179,8 @@ Diagnostic Rules::error_for(const std::string& source, const std::string& messag
 std::set<std::string> Rules::include_folders() const {
     std::set<std::string> folders;
     for (const auto& [rules, families] : families_by_rules_) {
-        for (const auto& family : families) {
-            const CompileOptions& options = family->options;
+        for (const Family& family : *families) {
+            const CompileOptions& options = family.options;
             if (options.warnings != Warnings::ignore)
                 folders.insert(options.include_dirs.begin(), options.include_dirs.end());
         }

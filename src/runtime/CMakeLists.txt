@@ -6,8 +6,8 @@ endif()
 find_path(SHADERC_COOK_UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 shaderc_cook_public_library(runtime
-  bindings.cpp block_comparison.cpp diff.cpp document.cpp json_tree.cpp layout_overrides.cpp link.cpp
+  bindings.cpp block_comparison.cpp diff.cpp document.cpp json_tree.cpp layout_overrides.cpp layout_rules.cpp link.cpp
   link_declarations.cpp link_linkage.cpp link_stages.cpp lookup.cpp path_strings.cpp permutations.cpp program.cpp
-  sidecar.cpp strings.cpp text.cpp value_type.cpp)
+  shader_groups.cpp shared_sets.cpp sidecar.cpp strings.cpp text.cpp value_type.cpp)
 target_link_libraries(shaderc_cook_runtime PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_include_directories(shaderc_cook_runtime SYSTEM PRIVATE ${SHADERC_COOK_UTFCPP_INCLUDE_DIR})

@@ -17,14 +17,29 @@ std::optional<DescriptorType> common_type(DescriptorType a, DescriptorType b) {
     return std::nullopt;
 }
 
+bool serves(const Binding& binding, DescriptorType declared) {
+    const auto takes_it = [&](DescriptorType type) {
+        if (type == DescriptorType::uniform_buffer_dynamic && declared == DescriptorType::uniform_buffer) return true;
+        if (type == DescriptorType::storage_buffer_dynamic && declared == DescriptorType::storage_buffer) return true;
+        return common_type(type, declared) == type;
+    };
+    return takes_it(binding.type) || std::any_of(binding.mutable_types.begin(), binding.mutable_types.end(), takes_it);
+}
+
 bool widen(Binding& binding, const Binding& other) {
-    const auto type = common_type(binding.type, other.type);
+    auto type = common_type(binding.type, other.type);
+    if ((!binding.mutable_types.empty() && serves(binding, other.type)) ||
+        (!other.mutable_types.empty() && serves(other, binding.type)))
+        type = DescriptorType::mutable_type;
     if (!type) return false;
+    if (binding.immutable_samplers.empty()) binding.immutable_samplers = other.immutable_samplers;
+    if (!other.immutable_samplers.empty() && other.immutable_samplers != binding.immutable_samplers) return false;
     binding.type = *type;
-    binding.count =
-        binding.count == 0 || other.count == 0 ? 0 : std::max(binding.count, other.count);  // 0 is unbounded.
-    for (const Stage stage : other.stages) add_unique(binding.stages, stage);
-    for (const BindingFlag flag : other.flags) add_unique(binding.flags, flag);
+    // 0 is unbounded.
+    binding.count = binding.count == 0 || other.count == 0 ? 0 : std::max(binding.count, other.count);
+    add_all(binding.stages, other.stages);
+    add_all(binding.flags, other.flags);
+    add_all(binding.mutable_types, other.mutable_types);
     return true;
 }
 
@@ -32,7 +47,14 @@ void widen(PushConstantRange& range, const PushConstantRange& other) {
     const std::uint32_t end = std::max(range.offset + range.size, other.offset + other.size);
     range.offset = std::min(range.offset, other.offset);
     range.size = end - range.offset;
-    for (const Stage stage : other.stages) add_unique(range.stages, stage);
+    add_all(range.stages, other.stages);
+}
+
+void widen(std::optional<PushConstantRange>& range, std::span<const PushConstantRange> others) {
+    for (const PushConstantRange& other : others) {
+        if (!range) range = other;
+        widen(*range, other);
+    }
 }
 
 PushConstantRange push_range_of(const InlineBlock& block) {
@@ -46,10 +68,31 @@ std::optional<PushConstantRange> push_range_of(const Reflection& stage) {
         if (block.size == 0) continue;
         PushConstantRange own = push_range_of(block);
         own.stages = {stage.stage};
-        if (!range) range = own;
-        widen(*range, own);
+        widen(range, {&own, 1});
     }
     return range;
+}
+
+const Binding* binding_at(const SetLayout& set, std::uint32_t binding) {
+    const auto found =
+        std::find_if(set.bindings.begin(), set.bindings.end(), [&](const Binding& b) { return b.binding == binding; });
+    return found == set.bindings.end() ? nullptr : &*found;
+}
+
+std::vector<const Resource*> resources_on(const Program& program, std::uint32_t set, std::uint32_t binding) {
+    std::vector<const Resource*> found;
+    for (const auto& [resource, stages] : program.resources) {
+        if (resource.set == set && resource.binding == binding) found.push_back(&resource);
+    }
+    return found;
+}
+
+bool selects(const BindingOverride& change, const Resource& resource) {
+    if (change.name.empty() && !change.binding) return false;
+    const bool named = change.name.empty() || resource.name == change.name ||
+                       (resource.buffer && resource.buffer->name == change.name);
+    return named && change.set.value_or(change.name.empty() ? 0 : resource.set) == resource.set &&
+           change.binding.value_or(resource.binding) == resource.binding;
 }
 
 SetLayout& set_at(PipelineLayout& layout, std::uint32_t set) {

@@ -32,7 +32,7 @@ private:
     void write(const T& value) {
         if constexpr (std::same_as<T, bool>) {
             json_ += value ? "true" : "false";
-        } else if constexpr (std::same_as<T, std::uint32_t>) {
+        } else if constexpr (std::same_as<T, std::uint32_t> || std::same_as<T, std::int32_t>) {
             append(json_, value);
         } else if constexpr (std::same_as<T, std::uint64_t>) {
             append(json_, '"', to_hex(value), '"');
@@ -83,7 +83,7 @@ private:
 
     template <Described T>
     void write_fields(const T& value, Scope& scope) {
-        static const T defaults{};
+        [[maybe_unused]] static const T defaults{};
         for_each_field<T>([&]<class Row>(const Row& row) {
             const auto& held = value.*row.member;
             if constexpr (Described<typename Row::Value>) {

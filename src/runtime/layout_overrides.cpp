@@ -1,69 +1,10 @@
 #include "runtime/bindings.hpp"
-#include "runtime/strings.hpp"
+#include "runtime/diagnostics.hpp"
+#include "runtime/layout_rules.hpp"
 #include "shaderc_cook/link.hpp"
 
 namespace shaderc_cook {
 namespace {
-
-bool selects(const BindingOverride& change, const Resource& resource) {
-    if (change.name.empty() && !change.binding) return false;
-    const bool named = change.name.empty() || resource.name == change.name ||
-                       (resource.buffer && resource.buffer->name == change.name);
-    return named && change.set.value_or(change.name.empty() ? 0 : resource.set) == resource.set &&
-           change.binding.value_or(resource.binding) == resource.binding;
-}
-
-bool has_flag(const Binding& binding, BindingFlag flag) {
-    return std::find(binding.flags.begin(), binding.flags.end(), flag) != binding.flags.end();
-}
-
-bool is_dynamic(const Binding& binding) {
-    return binding.type == DescriptorType::uniform_buffer_dynamic ||
-           binding.type == DescriptorType::storage_buffer_dynamic;
-}
-
-Diagnostic binding_error(std::uint32_t set, const Binding& binding, std::string_view problem) {
-    return {.message = concat("set ", set, " binding ", binding.binding, " (", binding.type, "): ", problem)};
-}
-
-/// Vulkan's rules for binding flags. The bindings are sorted.
-Result<void> check_flags(const SetLayout& set) {
-    const bool updates_after_bind = std::any_of(set.bindings.begin(), set.bindings.end(), [](const Binding& binding) {
-        return has_flag(binding, BindingFlag::update_after_bind);
-    });
-    for (const Binding& binding : set.bindings) {
-        const bool variable = has_flag(binding, BindingFlag::variable_descriptor_count);
-        if (variable && &binding != &set.bindings.back()) {
-            return binding_error(set.set, binding,
-                                 "variable_descriptor_count is allowed only on a set's highest binding");
-        }
-        if (is_dynamic(binding) && (variable || updates_after_bind)) {
-            return binding_error(set.set, binding,
-                                 "a dynamic buffer cannot have a variable count or be in an update_after_bind set");
-        }
-        if (binding.type == DescriptorType::input_attachment && has_flag(binding, BindingFlag::update_after_bind)) {
-            return binding_error(set.set, binding, "an input attachment cannot be update_after_bind");
-        }
-    }
-    return {};
-}
-
-Result<Program> checked(Program program) {
-    program = rehashed(std::move(program));
-    for (const SetLayout& set : program.layout.sets) {
-        if (auto checked = check_flags(set); !checked) return checked.error();
-    }
-    return program;
-}
-
-/// The resources that the program declares on one binding.
-std::vector<const Resource*> resources_on(const Program& program, std::uint32_t set, std::uint32_t binding) {
-    std::vector<const Resource*> found;
-    for (const auto& [resource, stages] : program.resources) {
-        if (resource.set == set && resource.binding == binding) found.push_back(&resource);
-    }
-    return found;
-}
 
 Result<void> apply_override(const BindingOverride& change, const std::vector<const Resource*>& resources,
                             Binding& binding) {
@@ -71,9 +12,20 @@ Result<void> apply_override(const BindingOverride& change, const std::vector<con
     if (change.dynamic) {
         if (binding.type == DescriptorType::uniform_buffer) binding.type = DescriptorType::uniform_buffer_dynamic;
         if (binding.type == DescriptorType::storage_buffer) binding.type = DescriptorType::storage_buffer_dynamic;
-        if (!is_dynamic(binding)) return binding_error(set, binding, "only uniform and storage buffers can be dynamic");
+        if (binding.type != DescriptorType::uniform_buffer_dynamic &&
+            binding.type != DescriptorType::storage_buffer_dynamic)
+            return binding_error(set, binding, "only uniform and storage buffers can be dynamic");
+    }
+    if (!change.mutable_types.empty()) {
+        if (change.dynamic) return binding_error(set, binding, "a dynamic buffer cannot be mutable");
+        binding.type = DescriptorType::mutable_type;
+        binding.mutable_types.clear();
+        add_all(binding.mutable_types, change.mutable_types);
     }
     for (const Resource* resource : resources) {
+        if (!serves(binding, resource->type))
+            return binding_error(set, binding,
+                                 concat("its types leave out ", resource->type, ", which '", resource->name, "' is"));
         const std::uint32_t needed = std::max(resource->array_count, 1U);
         if (change.count && *change.count < needed) {
             return binding_error(
@@ -82,7 +34,9 @@ Result<void> apply_override(const BindingOverride& change, const std::vector<con
         }
     }
     binding.count = change.count.value_or(binding.count);
-    for (const BindingFlag flag : change.flags) add_unique(binding.flags, flag);
+    add_all(binding.flags, change.flags);
+    add_all(binding.stages, change.stages);
+    if (!change.immutable_samplers.empty()) binding.immutable_samplers = change.immutable_samplers;
     return {};
 }
 
@@ -110,47 +64,21 @@ Result<Program> with_overrides(Program program, std::span<const BindingOverride>
             }
         }
     }
-    return checked(std::move(program));
+    return with_checked_layout(std::move(program));
 }
 
-MaybeError SharedSets::add(const Program& program, std::span<const std::uint32_t> sets, const std::string& label) {
-    for (const PushConstantRange& range : program.layout.push_constant_ranges) {
-        if (!push_constants_) push_constants_ = range;
-        widen(*push_constants_, range);
+Result<Program> with_set(Program program, const SetOverride& change) {
+    if (change.set >= max_descriptor_sets)
+        return fault("set ", change.set, " is past the limit of ", max_descriptor_sets - 1);
+    SetLayout& set = set_at(program.layout, change.set);
+    add_all(set.flags, change.flags);
+    if (!change.external.empty()) set.external = change.external;
+    if (change.bindings) {
+        SetLayout described{set.set, 0, *change.bindings, set.flags, set.external};
+        if (auto checked = check_serves(described, set, &program); !checked) return checked.error();
+        set = std::move(described);
     }
-    for (const std::uint32_t set : sets) {
-        if (set >= program.layout.sets.size()) continue;
-        for (const Binding& binding : program.layout.sets[set].bindings) {
-            const auto resources = resources_on(program, set, binding.binding);
-            const std::string name = resources.empty() ? "" : resources.front()->name;
-            const auto known = std::find_if(bindings_.begin(), bindings_.end(), [&](const SharedBinding& shared) {
-                return shared.set == set && shared.binding.binding == binding.binding;
-            });
-            if (known == bindings_.end()) {
-                bindings_.push_back({set, binding, concat('\'', name, "' (", binding.type, ") in ", label)});
-            } else if (!widen(known->binding, binding)) {
-                return Diagnostic{label, 0,
-                                  concat("shared set ", set, " binding ", binding.binding, ": '", name, "' (",
-                                         binding.type, ") conflicts with ", known->origin)};
-            }
-        }
-    }
-    return std::nullopt;
-}
-
-Result<Program> SharedSets::apply(Program program, std::span<const std::uint32_t> sets) const {
-    for (const std::uint32_t set : sets) {
-        if (set >= max_descriptor_sets) {
-            return Diagnostic{.message = concat("set ", set, " is past the limit of ", max_descriptor_sets - 1)};
-        }
-        std::vector<Binding>& bindings = set_at(program.layout, set).bindings;
-        bindings.clear();
-        for (const SharedBinding& shared : bindings_) {
-            if (shared.set == set) bindings.push_back(shared.binding);
-        }
-    }
-    if (push_constants_) program.layout.push_constant_ranges = {*push_constants_};
-    return checked(std::move(program));
+    return with_checked_layout(std::move(program));
 }
 
 }  // namespace shaderc_cook

@@ -61,8 +61,9 @@ void merge_blocks(Resource& merged, const Resource& other) {
     merged.buffer->members = std::move(members);
 }
 
-void add_resource(Program& program, const Resource& resource, Stage stage) {
-    const Binding own{resource.binding, resource.type, resource.array_count, {stage}};
+void add_resource(Program& program, const Resource& resource, Stage stage, bool is_mutable) {
+    Binding own{resource.binding, resource.type, resource.array_count, {stage}};
+    if (is_mutable) own.mutable_types = {std::exchange(own.type, DescriptorType::mutable_type)};
     auto& bindings = set_at(program.layout, resource.set).bindings;
     const auto binding =
         std::find_if(bindings.begin(), bindings.end(), [&](const Binding& b) { return b.binding == own.binding; });
@@ -132,7 +133,20 @@ std::vector<LinkInput> in_pipeline_order(std::span<const LinkInput> stages) {
     return sorted;
 }
 
-std::vector<Diagnostic> check(std::span<const LinkInput> sorted, LinkOptions options) {
+BindingPlaces mutable_bindings(std::span<const LinkInput> stages, std::span<const BindingOverride> overrides) {
+    BindingPlaces places;
+    for (const BindingOverride& change : overrides) {
+        if (change.mutable_types.empty()) continue;
+        for (const LinkInput& stage : stages) {
+            for (const Resource& resource : stage.reflection->resources) {
+                if (selects(change, resource)) places.emplace(resource.set, resource.binding);
+            }
+        }
+    }
+    return places;
+}
+
+std::vector<Diagnostic> check(std::span<const LinkInput> sorted, LinkOptions options, const BindingPlaces& mutables) {
     std::vector<Diagnostic> found;
     for (const LinkInput& input : sorted) {
         if (const auto checked = check_json_name(input.file); !checked)
@@ -142,16 +156,17 @@ std::vector<Diagnostic> check(std::span<const LinkInput> sorted, LinkOptions opt
     if (!found.empty()) return found;
     check_stage_interfaces(sorted, options, found);
     check_linkage(sorted, found);
-    check_declarations(sorted, found);
+    check_declarations(sorted, mutables, found);
     return found;
 }
 
-Program merge(std::span<const LinkInput> sorted) {
+Program merge(std::span<const LinkInput> sorted, const BindingPlaces& mutables) {
     Program program;
     for (const LinkInput& input : sorted) {
         const Reflection& stage = *input.reflection;
         program.modules.push_back({stage.stage, stage.entry_point, stable_hash(stage), input.file});
-        for (const Resource& resource : stage.resources) add_resource(program, resource, stage.stage);
+        for (const Resource& resource : stage.resources)
+            add_resource(program, resource, stage.stage, mutables.contains({resource.set, resource.binding}));
         add_declarations(program.push_constants, stage.push_constants, stage.stage);
         add_declarations(program.spec_constants, stage.spec_constants, stage.stage);
         if (stage.stage == Stage::vertex) program.vertex_inputs = stage.inputs;
@@ -165,8 +180,9 @@ Program merge(std::span<const LinkInput> sorted) {
 
 LinkReport link_with_warnings(std::span<const LinkInput> stages, LinkOptions options) {
     const std::vector<LinkInput> sorted = in_pipeline_order(stages);
-    LinkReport report{.diagnostics = check(sorted, options)};
-    if (!has_error(report.diagnostics)) report.program = merge(sorted);
+    const BindingPlaces mutables = mutable_bindings(sorted, options.overrides);
+    LinkReport report{.diagnostics = check(sorted, options, mutables)};
+    if (!has_error(report.diagnostics)) report.program = merge(sorted, mutables);
     return report;
 }
 

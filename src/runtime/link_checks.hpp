@@ -1,12 +1,18 @@
 // What stops stages from forming one pipeline, or may. Each check appends its errors and warnings to `found`.
 #pragma once
 
+#include <set>
 #include <span>
 #include <vector>
 
 #include "shaderc_cook/link.hpp"
 
 namespace shaderc_cook {
+
+bool can_share_pipeline(Stage a, Stage b);
+
+/// Each is a set and a binding.
+using BindingPlaces = std::set<std::pair<std::uint32_t, std::uint32_t>>;
 
 /// Whether these kinds of stage make a pipeline at all.
 void check_stage_set(std::span<const LinkInput> stages, std::vector<Diagnostic>& found);
@@ -18,6 +24,7 @@ void check_stage_interfaces(std::span<const LinkInput> stages, LinkOptions optio
 void check_linkage(std::span<const LinkInput> stages, std::vector<Diagnostic>& found);
 
 /// Whether the declarations of each binding, push constant block and pointee agree.
-void check_declarations(std::span<const LinkInput> stages, std::vector<Diagnostic>& found);
+void check_declarations(std::span<const LinkInput> stages, const BindingPlaces& mutables,
+                        std::vector<Diagnostic>& found);
 
 }  // namespace shaderc_cook

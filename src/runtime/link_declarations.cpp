@@ -66,8 +66,9 @@ void check_against(std::vector<Declared<T>>& earlier, Declared<T> next, std::vec
 
 }  // namespace
 
-void check_declarations(std::span<const LinkInput> stages, std::vector<Diagnostic>& found) {
-    std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<Declared<Resource>>> by_binding;
+void check_declarations(std::span<const LinkInput> stages, const BindingPlaces& mutables,
+                        std::vector<Diagnostic>& found) {
+    std::map<std::tuple<std::uint32_t, std::uint32_t, DescriptorType>, std::vector<Declared<Resource>>> by_binding;
     std::vector<Declared<InlineBlock>> push_constants;
     std::map<std::string_view, std::vector<Declared<BufferLayout>>> pointees;
     for (const LinkInput& stage : stages) {
@@ -77,7 +78,10 @@ void check_declarations(std::span<const LinkInput> stages, std::vector<Diagnosti
                                  concat('\'', resource.name, "' is in set ", resource.set, "; the limit is ",
                                         max_descriptor_sets - 1)});
             }
-            check_against(by_binding[{resource.set, resource.binding}], {&resource, &stage}, found);
+            // On a mutable binding, only declarations of one type have to agree.
+            const DescriptorType kind =
+                mutables.contains({resource.set, resource.binding}) ? resource.type : DescriptorType{};
+            check_against(by_binding[{resource.set, resource.binding, kind}], {&resource, &stage}, found);
         }
         for (const InlineBlock& block : stage.reflection->push_constants)
             check_against(push_constants, {&block, &stage}, found);

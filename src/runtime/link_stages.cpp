@@ -16,13 +16,6 @@ std::optional<PipelineKind> pipeline_kind(Stage stage) {
     return stage <= Stage::mesh ? PipelineKind::mesh : PipelineKind::ray_tracing;
 }
 
-bool can_share_pipeline(Stage a, Stage b) {
-    const auto kind_a = pipeline_kind(a);
-    const auto kind_b = pipeline_kind(b);
-    if (kind_a && kind_b) return kind_a == kind_b;
-    return kind_a.value_or(kind_b.value_or(PipelineKind::vertex)) <= PipelineKind::mesh;
-}
-
 std::vector<Stage> stages_needed_by(Stage stage) {
     switch (stage) {
         case Stage::tess_control:
@@ -136,6 +129,13 @@ void check_task_payload(const LinkInput& task, const LinkInput& mesh, std::vecto
 }
 
 }  // namespace
+
+bool can_share_pipeline(Stage a, Stage b) {
+    const auto kind_a = pipeline_kind(a);
+    const auto kind_b = pipeline_kind(b);
+    if (kind_a && kind_b) return kind_a == kind_b;
+    return kind_a.value_or(kind_b.value_or(PipelineKind::vertex)) <= PipelineKind::mesh;
+}
 
 void check_stage_set(std::span<const LinkInput> stages, std::vector<Diagnostic>& found) {
     if (stages.empty()) found.push_back({.message = "a program needs at least one stage"});

@@ -52,4 +52,10 @@ bool is_within(std::string_view path, std::string_view folder) {
            (path.size() == folder.size() || folder.ends_with('/') || path[folder.size()] == '/');
 }
 
+std::string shown_from(std::string_view base, const std::string& path) {
+    if (base.empty() || !is_absolute(path)) return path;
+    std::string relative = relative_path(path, base);
+    return relative.starts_with("../../../") ? path : relative;
+}
+
 }  // namespace shaderc_cook

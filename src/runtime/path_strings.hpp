@@ -28,6 +28,9 @@ std::string join_path(std::string_view folder, std::string_view name);
 /// another drive, so then it is `path` itself.
 std::string relative_path(std::string_view path, std::string_view base);
 
+/// A path for people to read: from `base`, unless that is empty or far away.
+std::string shown_from(std::string_view base, const std::string& path);
+
 /// Empty for a bare file name. A root is its own folder.
 std::string_view folder_of(std::string_view path);
 std::string_view file_name_of(std::string_view path);

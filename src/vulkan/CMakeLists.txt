@@ -4,7 +4,9 @@ if(NOT TARGET Vulkan::Headers)
   return()
 endif()
 
-shaderc_cook_public_library(vulkan descriptor_pool.cpp enums.cpp layout_cache.cpp layout_checks.cpp vertex_input.cpp)
+shaderc_cook_public_library(vulkan
+  descriptor_pool.cpp enums.cpp layout_cache.cpp layout_checks.cpp set_layout_info.cpp shader_groups.cpp
+  vertex_input.cpp)
 target_link_libraries(shaderc_cook_vulkan PUBLIC shaderc_cook_runtime Vulkan::Headers)
 # With no prototypes, a direct call into the loader cannot compile.
 target_compile_definitions(shaderc_cook_vulkan PRIVATE VK_NO_PROTOTYPES)

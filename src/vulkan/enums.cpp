@@ -1,6 +1,7 @@
 #include "shaderc_cook/vulkan/enums.hpp"
 
 #include <array>
+#include <bit>
 
 namespace shaderc_cook::vulkan {
 namespace {
@@ -58,7 +59,11 @@ VkShaderStageFlagBits to_vk(Stage stage) {
     return VK_SHADER_STAGE_FLAG_BITS_MAX_ENUM;
 }
 
-VkShaderStageFlags to_vk(std::span<const Stage> stages) { return mask_of(stages); }
+VkShaderStageFlags to_vk(std::span<const Stage> stages) {
+    const VkShaderStageFlags mask = mask_of(stages);
+    return std::popcount(mask) == static_cast<int>(enum_names<Stage>.size()) ? VkShaderStageFlags{VK_SHADER_STAGE_ALL}
+                                                                             : mask;
+}
 
 VkDescriptorType to_vk(DescriptorType type) {
     // clang-format off
@@ -75,6 +80,7 @@ VkDescriptorType to_vk(DescriptorType type) {
         case DescriptorType::storage_buffer_dynamic: return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
         case DescriptorType::input_attachment:       return VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
         case DescriptorType::acceleration_structure: return VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
+        case DescriptorType::mutable_type:           return VK_DESCRIPTOR_TYPE_MUTABLE_VALVE;  // The EXT value.
     }
     // clang-format on
     return VK_DESCRIPTOR_TYPE_MAX_ENUM;
@@ -85,6 +91,15 @@ VkDescriptorBindingFlagBits to_vk(BindingFlag flag) {
 }
 
 VkDescriptorBindingFlags to_vk(std::span<const BindingFlag> flags) { return mask_of(flags); }
+
+VkDescriptorSetLayoutCreateFlagBits to_vk(SetFlag flag) {
+    // The bits count up in this order, and 8 is unused. Older headers lack the later names.
+    const auto position = static_cast<unsigned>(flag);
+    return static_cast<VkDescriptorSetLayoutCreateFlagBits>(
+        1U << (flag > SetFlag::host_only_pool ? position + 1 : position));
+}
+
+VkDescriptorSetLayoutCreateFlags to_vk(std::span<const SetFlag> flags) { return mask_of(flags); }
 
 std::optional<VkFormat> vertex_format(std::string_view name) {
     for (const NamedFormat& known : vertex_formats) {

@@ -2,11 +2,13 @@
 
 #include <mutex>
 
-#include "runtime/strings.hpp"
+#include "runtime/bindings.hpp"
+#include "runtime/diagnostics.hpp"
+#include "runtime/layout_rules.hpp"
 #include "shaderc_cook/stable_hash.hpp"
-#include "shaderc_cook/vulkan/descriptor_pool.hpp"
 #include "shaderc_cook/vulkan/enums.hpp"
 #include "vulkan/layout_checks.hpp"
+#include "vulkan/set_layout_info.hpp"
 
 namespace shaderc_cook::vulkan {
 namespace {
@@ -28,6 +30,19 @@ std::string key_of(const PipelineLayout& layout) {
     std::string key = encoded(layout.sets);
     encode(key, PipelineLayout{.push_constant_ranges = layout.push_constant_ranges});
     return key;
+}
+
+/// If one set lives in a descriptor buffer, all must. A skipped set number has nothing to say against it.
+Result<void> spread_descriptor_buffer_flag(PipelineLayout& layout) {
+    const auto has_flag = [](const SetLayout& set) { return has(set.flags, SetFlag::descriptor_buffer); };
+    if (std::none_of(layout.sets.begin(), layout.sets.end(), has_flag)) return {};
+    for (SetLayout& set : layout.sets) {
+        if (has_flag(set) || !set.external.empty()) continue;
+        if (!set.bindings.empty())
+            return fault("set ", set.set, " needs the flag descriptor_buffer, since another set has it");
+        set.flags.push_back(SetFlag::descriptor_buffer);
+    }
+    return {};
 }
 
 /// An entry never moves or changes once it is visible, so the pointer outlives the lock.
@@ -84,32 +99,67 @@ LayoutCache::~LayoutCache() {
     }
 }
 
+Result<void> LayoutCache::add_sampler(const std::string& name, VkSampler sampler) {
+    if (sampler == VK_NULL_HANDLE) return fault("the sampler '", name, "' is null");
+    const std::unique_lock lock(mutex_);
+    if (samplers_.try_emplace(name, sampler).first->second == sampler) return {};
+    return fault("another sampler is named '", name, "' already");
+}
+
+Result<void> LayoutCache::add_set_layout(const std::string& name, VkDescriptorSetLayout handle,
+                                         std::optional<SetLayout> description) {
+    if (handle == VK_NULL_HANDLE) return fault("the set layout '", name, "' is null");
+    if (description) description->external = name;
+    normalize(description);
+    const std::unique_lock lock(mutex_);
+    const ExternalLayout& known =
+        external_layouts_.try_emplace(name, ExternalLayout{handle, description}).first->second;
+    if (known.handle == handle && known.description == description) return {};
+    return fault("another set layout is named '", name, "' already");
+}
+
+Result<VkDescriptorSetLayout, LayoutError> LayoutCache::external_layout(const SetLayout& layout) const {
+    const ExternalLayout* external = find_entry(mutex_, external_layouts_, layout.external);
+    if (external == nullptr)
+        return LayoutError{.diagnostic = fault("set ", layout.set, " is the engine's layout '", layout.external,
+                                               "': give it to add_set_layout first")};
+    if (const auto checked = external->description ? check_serves(*external->description, layout) : Result<void>{};
+        !checked)
+        return LayoutError{.diagnostic = checked.error()};
+    return external->handle;
+}
+
+Result<std::vector<VkSampler>> LayoutCache::samplers_of(const Binding& binding, std::uint32_t set) const {
+    std::vector<VkSampler> samplers;
+    for (const std::string& name : binding.immutable_samplers) {
+        const VkSampler* sampler = find_entry(mutex_, samplers_, name);
+        if (sampler == nullptr)
+            return binding_error(set, binding, concat("give the sampler '", name, "' to add_sampler first"));
+        samplers.push_back(*sampler);
+    }
+    if (samplers.size() == 1) samplers = std::vector(binding.count, samplers[0]);
+    return samplers;
+}
+
 Result<VkDescriptorSetLayout, LayoutError> LayoutCache::set_layout(const SetLayout& layout) {
+    if (!layout.external.empty()) return external_layout(layout);
     std::string key = encoded(layout);
     if (const VkDescriptorSetLayout* known = find_entry(mutex_, set_layouts_, key)) return *known;
-    if (auto checked = check_functions(functions_); !checked) return LayoutError{.diagnostic = checked.error()};
-    if (auto checked = check_bindings(layout); !checked) return LayoutError{.diagnostic = checked.error()};
 
     // Vulkan's "identically defined" does not exempt the order of bindings, so the driver always sees the same one.
     SetLayout sorted = layout;
     normalize(sorted);
-    std::vector<VkDescriptorSetLayoutBinding> bindings;
-    std::vector<VkDescriptorBindingFlags> flags;
-    for (const Binding& binding : sorted.bindings) {
-        bindings.push_back({binding.binding, to_vk(binding.type), binding.count, to_vk(binding.stages), nullptr});
-        flags.push_back(to_vk(binding.flags));
+    for (const Result<void>& checked : {check_functions(functions_), check_bindings(sorted), check_set(sorted)}) {
+        if (!checked) return LayoutError{.diagnostic = checked.error()};
     }
-    const auto count = static_cast<std::uint32_t>(bindings.size());
-    const VkDescriptorSetLayoutBindingFlagsCreateInfo flags_info{
-        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO, nullptr, count, flags.data()};
-    VkDescriptorSetLayoutCreateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0, count,
-                                         bindings.data()};
-    // Chained only when needed: a Vulkan 1.0 or 1.1 device may not know the structure.
-    if (std::any_of(flags.begin(), flags.end(), [](VkFlags mask) { return mask != 0; })) info.pNext = &flags_info;
-    if (pool_flags({&layout, 1}) != 0) info.flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT;
-
+    SetLayoutInfo info(to_vk(effective_flags(sorted)));
+    for (const Binding& binding : sorted.bindings) {
+        auto samplers = samplers_of(binding, layout.set);
+        if (!samplers) return LayoutError{.diagnostic = samplers.error()};
+        info.add(binding, std::move(*samplers));
+    }
     const auto added = add_entry(mutex_, set_layouts_, std::move(key), {}, [&](VkDescriptorSetLayout& handle) {
-        return functions_.create_descriptor_set_layout(device_, &info, callbacks(), &handle);
+        return functions_.create_descriptor_set_layout(device_, info.chained(), callbacks(), &handle);
     });
     if (!added) return driver_error("vkCreateDescriptorSetLayout", added.error());
     return **added;
@@ -129,6 +179,8 @@ Result<CachedPipelineLayout, LayoutError> LayoutCache::pipeline_layout(const Pip
     for (SetLayout& set : sorted.sets) set.set = position++;
     normalize(sorted);
 
+    if (auto checked = check_sets_together(sorted); !checked) return LayoutError{.diagnostic = checked.error()};
+    if (auto spread = spread_descriptor_buffer_flag(sorted); !spread) return LayoutError{.diagnostic = spread.error()};
     PipelineEntry blank;
     for (const SetLayout& set : sorted.sets) {
         const auto handle = set_layout(set);

@@ -38,6 +38,16 @@ template <>
 inline constexpr auto fields<CompileReply> = field_list(field("stage", &CompileReply::stage),
                                                         field("cacheWrites", &CompileReply::cache_writes));
 
+/// The reply is a CompileReply whose one file is the text. Nothing is cached.
+struct PreprocessOrder {
+    std::string base_folder{};  ///< As for `shown_from`.
+    StageRequest stage{};
+};
+
+template <>
+inline constexpr auto fields<PreprocessOrder> = field_list(field("baseFolder", &PreprocessOrder::base_folder),
+                                                           field("stage", &PreprocessOrder::stage));
+
 /// Reflect another compiler's module, which may be damaged enough to crash SPIRV-Cross.
 struct ReflectOrder {
     std::string module{};  ///< Its path.
@@ -55,7 +65,7 @@ template <>
 inline constexpr auto fields<ReflectReply> = field_list(field("sidecars", &ReflectReply::sidecars),
                                                         field("error", &ReflectReply::error));
 
-using Order = std::variant<WarmUpOrder, CompileOrder, ReflectOrder>;
+using Order = std::variant<WarmUpOrder, CompileOrder, PreprocessOrder, ReflectOrder>;
 
 struct WorkerRequest {
     std::uint64_t batch = 0;  ///< Files are read once for each.

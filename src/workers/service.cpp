@@ -4,8 +4,10 @@
 #include "cache/packing.hpp"
 #include "compiler/reflect/reflect.hpp"
 #include "compiler/toolchain.hpp"
+#include "platform/paths.hpp"
 #include "platform/worker_process.hpp"
 #include "runtime/document.hpp"
+#include "runtime/path_strings.hpp"
 #include "shaderc_cook/layout.hpp"
 #include "workers/disk_sources.hpp"
 #include "workers/protocol.hpp"
@@ -13,15 +15,45 @@
 namespace shaderc_cook {
 namespace {
 
+void add_sidecar(CompiledStage& stage, const Sidecar& sidecar) {
+    stage.files.push_back(to_json(sidecar));
+    stage.packed_sidecar = pack(sidecar);
+    stage.hashes = {sidecar.stable_hash, layout_hash(sidecar.reflection), sidecar.usage.hash, sidecar.spirv_hash};
+}
+
 CompiledStage ready_to_write(StageOutput output, const Digest& contents) {
     CompiledStage stage{
         .probes = std::move(output.probes), .contents = contents, .diagnostics = std::move(output.diagnostics)};
+    if (output.text) stage.files.push_back(std::move(*output.text));
     if (!output.module.empty()) stage.files.emplace_back(bytes_of(output.module));
-    if (const auto& sidecar = output.sidecar) {
-        stage.files.push_back(to_json(*sidecar));
-        stage.packed_sidecar = pack(*sidecar);
-        stage.hashes = {sidecar->stable_hash, layout_hash(sidecar->reflection), sidecar->usage.hash};
+    if (output.sidecar) {
+        add_sidecar(stage, *output.sidecar);
+    } else if (!output.module.empty()) {
+        stage.hashes.spirv = StableHasher{}.append(stage.files[0]).hash();
     }
+    return stage;
+}
+
+/// One entry point of another compiler's module. `state` is what the file held.
+CompiledStage adopted(const StageRequest& request, FileState& state) {
+    CompiledStage stage{.probes = {{0, std::string(file_name_of(request.source))}}};
+    auto module = read_file(request.source, max_source_bytes);
+    const auto sidecars = module && request.options.reflect ? reflect_foreign(module->bytes) : std::vector<Sidecar>{};
+    const auto failed = [&](const std::string& message) {
+        stage.diagnostics.push_back({0, {stage.probes[0].path, 0, message}});
+        return stage;
+    };
+    if (!module || !sidecars) return failed((module ? sidecars.error() : module.error()).message);
+    const auto sidecar = std::find_if(sidecars->begin(), sidecars->end(), [&](const Sidecar& one) {
+        return one.reflection.entry_point == request.entry_point && one.reflection.stage == request.options.stage;
+    });
+    if (!request.options.stage || (request.options.reflect && sidecar == sidecars->end()))
+        return failed("this is not a SPIR-V module with an entry point for Vulkan");
+    state = {digest_of_bytes(module->bytes), module->stamp.id};
+    stage.contents = digest_of_files({state});
+    stage.hashes.spirv = StableHasher{}.append(module->bytes).hash();
+    stage.files.push_back(std::move(module->bytes));
+    if (request.options.reflect) add_sidecar(stage, *sidecar);
     return stage;
 }
 
@@ -49,10 +81,8 @@ private:
                              : ReflectReply{{}, sidecars.error().message});
     }
 
-    std::string carry_out(const CompileOrder& order, const Notify& notify) {
-        if (!cache_) cache_.emplace(Cache(order.cache_dir, order.may_write_cache));
-        CompileReply reply;
-        std::vector<FileState> states;
+    /// Adds to `states` what each file held.
+    SourceReader reader_for(std::vector<FileState>& states, const Notify& notify) {
         const auto read = [&](const std::string& path) {
             const bool is_header = !states.empty();
             if (is_header && !sources_.has_read(path)) notify(path);
@@ -60,7 +90,22 @@ private:
             states.push_back(file.state);
             return is_header ? file.source : file.as_stage();
         };
-        const auto why_missing = [&](const std::vector<std::string>& tried) { return sources_.why_missing(tried); };
+        return {read, [this](const std::vector<std::string>& tried) { return sources_.why_missing(tried); }};
+    }
+
+    std::string carry_out(const PreprocessOrder& order, const Notify& notify) {
+        std::vector<FileState> states;
+        const auto name_of_path = [&](const std::string& path) {
+            return shown_from(order.base_folder, clean_path(path));
+        };
+        return pack(
+            CompileReply{ready_to_write(preprocess_stage(order.stage, reader_for(states, notify), name_of_path), {})});
+    }
+
+    std::string carry_out(const CompileOrder& order, const Notify& notify) {
+        if (!cache_) cache_.emplace(Cache(order.cache_dir, order.may_write_cache));
+        CompileReply reply;
+        std::vector<FileState> states;
         const auto optimize_once = [&](const Words& module, const std::function<Words()>& optimize) {
             const Digest key = cache_->optimizer_key(module, order.stage.options);
             if (const auto known = order.may_read_cache ? cache_->bytes().read(key) : std::nullopt)
@@ -69,9 +114,13 @@ private:
             reply.cache_writes.add(cache_->bytes().write(key, std::string(bytes_of(optimized))));
             return optimized;
         };
-        StageOutput output = compile_stage(order.stage, {read, why_missing}, optimize_once);
-        reply.stage = ready_to_write(std::move(output), digest_of_files(states));
-        if (!reply.stage.files.empty())
+        if (order.stage.entry_point) {
+            reply.stage = adopted(order.stage, states.emplace_back());
+        } else {
+            StageOutput output = compile_stage(order.stage, reader_for(states, notify), optimize_once);
+            reply.stage = ready_to_write(std::move(output), digest_of_files(states));
+        }
+        if (!reply.stage.files.empty() && order.may_write_cache)
             reply.cache_writes.add(cache_->store(order.stage, states.front().digest, reply.stage));
         return pack(reply);
     }

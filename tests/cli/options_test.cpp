@@ -25,22 +25,22 @@ TEST(Options, BadCommandLinesExitWithTwoAndWriteNothing) {
     box.write("a.comp.glsl", compute("2"));
     box.write("b.spv", compute("3"));
     const auto before = box.snapshot(".");
-    for (const auto& [arguments, message] :
-         std::map<Arguments, std::string>{{{}, "there is no ./shaderc-cook.json"},
-                                          {{"absent.vert"}, "no such file"},
-                                          {{"a.comp", "--frobnicate"}, "--frobnicate"},
-                                          {{"a.comp", "--target-env=opengl"}, "vulkan1.0"},
-                                          {{"a.comp", "-j0"}, "-j"},
-                                          {{"a.comp", "--shard=3/2"}, "--shard"},
-                                          {{"a.comp", "-D1X"}, "not a macro name"},
-                                          {{"a.comp", "--check", "--watch"}, "--watch"},
-                                          {{"a.comp", "--namespace=a b"}, "namespace"},
-                                          {{"."}, "both a.comp and a.comp.glsl would write"},
-                                          {{".", "-o", "x.spv"}, "exactly one source"},
-                                          {{"b.spv", "-o", "b.spv", "-fshader-stage=comp"}, "not a source"},
-                                          {{"a.comp", "--header=a.comp"}, "would overwrite"},
-                                          {{"a.comp", "--report=a.comp"}, "would overwrite"},
-                                          {{"a.comp", "--stamp=x", "--depfile=x"}, "both"}}) {
+    for (const auto& [arguments, message] : std::map<Arguments, std::string>{
+             {{}, "there is no ./shaderc-cook.json"},
+             {{"absent.vert"}, "no such file"},
+             {{"a.comp", "--frobnicate"}, "--frobnicate"},
+             {{"a.comp", "--target-env=opengl"}, "vulkan1.0"},
+             {{"a.comp", "-j0"}, "-j"},
+             {{"a.comp", "--shard=3/2"}, "--shard"},
+             {{"a.comp", "-D1X"}, "not a macro name"},
+             {{"a.comp", "--check", "--watch"}, "--watch"},
+             {{"a.comp", "--namespace=a b"}, "namespace"},
+             {{"."}, "both a.comp and a.comp.glsl would write"},
+             {{".", "-o", "x.spv"}, "exactly one source"},
+             {{"b.spv", "-o", "b.spv", "-fshader-stage=comp"}, "would overwrite one of the inputs"},
+             {{"a.comp", "--header=a.comp"}, "would overwrite"},
+             {{"a.comp", "--report=a.comp"}, "would overwrite"},
+             {{"a.comp", "--stamp=x", "--depfile=x"}, "both"}}) {
         EXPECT_TRUE(fails_with(box.tool(arguments), 2, {message}));
     }
     EXPECT_EQ(box.snapshot("."), before);

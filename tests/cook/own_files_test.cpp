@@ -122,7 +122,7 @@ TEST_F(OwnFiles, WhatLooksLikeAFileDoesNotBecomeAFolder) {
     box.cook({"src/a.comp", "-o", "A.SPV"});
     EXPECT_TRUE(load_stage(box / "A.SPV"));
     EXPECT_TRUE(fails_with(box.tool({"src/a.comp", "-o", "a.inc"}), 2, {"looks like a file"}));
-    EXPECT_TRUE(fails_with(box.tool({"src/a.comp", "-o", "-"}), 2, {"standard stream"}));
+    EXPECT_TRUE(fails_with(box.tool({"src/a.comp", "--header", "-"}), 2, {"standard stream"}));
     for (const std::string folder : {"a.inc/", "v1.2"}) {
         box.cook({"src/a.comp", "-o", folder});
         EXPECT_TRUE(load_stage(box / concat(folder, "/a.comp.spv")));

@@ -1,11 +1,10 @@
 #include "shaderc_cook/permutations.hpp"
-#include "shaderc_cook/program.hpp"
-#include "support/expect.hpp"
+#include "support/project.hpp"
 
 namespace shaderc_cook::test {
 namespace {
 
-class Programs : public testing::Test {
+class Programs : public Project {
 protected:
     Programs() {
         box.write(
@@ -20,16 +19,6 @@ protected:
                       "textureLod(maps[gl_LocalInvocationIndex], vec2(0), 0);"));
     }
 
-    [[nodiscard]] Finished cook_with(std::string_view keys) const {
-        box.write("shaderc-cook.json", concat(R"({"output": "out", )", keys, '}'));
-        return box.tool({});
-    }
-
-    [[nodiscard]] Program program(const std::string& name) const {
-        return *load_program(box / concat("out/", name, program_suffix));
-    }
-
-    Sandbox box;
     const std::string both = R"("programs": {"a": ["a.frag", "a.vert"], "b": ["b.comp"]})";
 };
 
@@ -111,6 +100,61 @@ TEST_F(Programs, ANameThatJsonCannotHoldIsRefused) {
     EXPECT_TRUE(
         fails_with(box.tool({"link", "out/caf\xE9.comp.N-1.spv", "-o", "out/p.program.json"}), 1, {"is not UTF-8"}));
     box.cook({"verify", "out"});
+}
+
+TEST_F(Programs, NameAStageAsARuleDoes) {
+    box.write("fx/Blur.comp.glsl", compute("1"));
+    EXPECT_TRUE(cooks(R"("programs": {"p": ["blur.comp"], "q": ["fx/*"]})"));
+    EXPECT_THAT(files_of("p"), ElementsAre("fx/Blur.comp.spv"));
+    box.write("old/blur.comp", compute("2"));
+    box.write("old/b.comp", compute("3"));
+    EXPECT_TRUE(
+        fails_with(box.tool({}), 2, {"programs.p[0]: blur.comp could be any of fx/Blur.comp.glsl, old/blur.comp"}));
+    EXPECT_TRUE(cooks(R"("programs": {"p": ["b.comp"]})"));  // A whole path is never in doubt.
+    EXPECT_THAT(files_of("p"), ElementsAre("b.comp.spv"));
+}
+
+TEST_F(Programs, OneEntryMakesAProgramOfEachMatch) {
+    box.write("fx/b.comp.glsl", compute("1"));
+    box.write("fx/c.frag", stage_with(""));
+    EXPECT_TRUE(fails_with(cook_with(R"("programs": {"{stem}": {"each": "*.comp"}})"), 2,
+                           {"b.comp and fx/b.comp.glsl would both make"}));
+    EXPECT_TRUE(fails_with(cook_with(R"("programs": {"all": {"each": "*.comp"}})"), 2, {"needs {stem}"}));
+    EXPECT_TRUE(cooks(
+        R"("programs": {"{folder}/{stem}": {"each": "*.comp"}, "post_{stem}": {"each": "*.frag", "stages": ["a.vert"]}})"));
+    EXPECT_THAT(names_in(box, "out", program_suffix),
+                ElementsAre("b.program.json", "fx/b.program.json", "post_a.program.json", "post_c.program.json"));
+    EXPECT_THAT(files_of("post_c"), ElementsAre("a.vert.spv", "fx/c.frag.spv"));
+    box.remove("fx/b.comp.glsl");
+    box.cook({});
+    EXPECT_FALSE(box.exists("out/fx/b.program.json"));
+}
+
+TEST_F(Programs, TakeSeveralStagesFromOneFile) {
+    box.write(
+        "s.glsl",
+        stage_with(
+            "#if STAGE == 0\nlayout(location = 0) out vec2 uv;\n#else\nlayout(location = 0) in vec2 uv;\n#endif"));
+    const auto with = [](std::string_view variants, std::string_view stages) {
+        return concat(
+            R"("sources": ["s.glsl"], "variants": {"vs": {"stage": "vert", "defines": {"STAGE": 0}}, "fs": {"stage": "frag", "defines": {"STAGE": 1}})",
+            variants, R"(}, "programs": {"s": )", stages, '}');
+    };
+    const std::string named = R"([{"source": "s.glsl", "variant": "vs"}, {"source": "s.glsl", "variant": "fs"}])";
+    for (const std::string& stages : {std::string(R"(["s.glsl"])"), named}) {
+        EXPECT_TRUE(cooks(with("", stages)));
+        EXPECT_THAT(files_of("s"), ElementsAre("s.vs.spv", "s.fs.spv"));
+    }
+    const std::string skinned = R"(, "vs2": {"stage": "vert", "defines": {"STAGE": 0, "SKIN": 1}})";
+    EXPECT_TRUE(cooks(with(skinned, R"(["s.glsl"])")));
+    EXPECT_THAT(names_in(box, "out", program_suffix), ElementsAre("s.vs.program.json", "s.vs2.program.json"));
+    EXPECT_TRUE(
+        cooks(with(skinned + R"(, "fs2": {"stage": "frag", "defines": {"STAGE": 1, "SKIN": 1}})", R"(["s.glsl"])")));
+    EXPECT_THAT(names_in(box, "out", program_suffix), ElementsAre("s.vs.fs.program.json", "s.vs2.fs2.program.json"));
+    EXPECT_EQ(load_permutations(box / "out/s.program.permutations.json")->find({}, "vs.fs")->file,
+              "s.vs.fs.program.json");
+    EXPECT_TRUE(
+        fails_with(cook_with(with(R"(, "cs": {"stage": "comp"})", R"(["s.glsl"])")), 2, {"name each \"variant\""}));
 }
 
 }  // namespace

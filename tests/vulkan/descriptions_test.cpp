@@ -25,7 +25,8 @@ TEST(VulkanEnums, HaveTheSpecificationsValues) {
     EXPECT_EQ(all_converted<Stage>(), (std::vector<std::int64_t>{1, 2, 4, 8, 0x10, 0x20, 0x40, 0x80, 0x100, 0x1000,
                                                                  0x200, 0x400, 0x800, 0x2000}));
     EXPECT_EQ(all_converted<DescriptorType>(),
-              (std::vector<std::int64_t>{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 1000150000}));
+              (std::vector<std::int64_t>{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 1000150000, 1000351000}));
+    EXPECT_EQ(all_converted<SetFlag>(), (std::vector<std::int64_t>{1, 2, 4, 0x10, 0x20, 0x40, 0x80}));
     EXPECT_EQ(to_vk(BindingFlag::update_after_bind), VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT);
     EXPECT_EQ(to_vk(BindingFlag::update_unused_while_pending), VK_DESCRIPTOR_BINDING_UPDATE_UNUSED_WHILE_PENDING_BIT);
     EXPECT_EQ(to_vk(BindingFlag::partially_bound), VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT);

@@ -25,13 +25,13 @@ VkDeviceMemory Gpu::memory(const VkMemoryRequirements& requirements) {
     throw std::runtime_error("no host-visible memory");
 }
 
-HostBuffer Gpu::buffer(std::span<const std::byte> contents) {
+HostBuffer Gpu::buffer(std::span<const std::byte> contents, VkBufferUsageFlags further_usage) {
     auto info = typed<VkBufferCreateInfo>(VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO);
     // Vulkan has no empty buffers, and a block's size leaves out its tail padding.
     info.size = (contents.size() / 16 + 1) * 16;
     info.usage = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                  VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                 VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+                 VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | further_usage;
     VkBuffer handle = make(vkCreateBuffer, vkDestroyBuffer, info);
     VkMemoryRequirements requirements{};
     vkGetBufferMemoryRequirements(device_, handle, &requirements);

@@ -77,14 +77,15 @@ public:
     std::string objections_to(const std::function<void()>& attempt);
 
     [[nodiscard]] static std::uint32_t layer_version();
+    [[nodiscard]] VkPhysicalDevice physical_device() const { return physical_; }
     [[nodiscard]] VkDevice device() const { return device_; }
     [[nodiscard]] const VkPhysicalDeviceLimits& limits() const { return limits_; }
     [[nodiscard]] vulkan::LayoutCache& layouts() { return *layouts_; }
 
-    /// Whether a module may declare this SPIR-V capability here.
+    /// Whether a module may declare this SPIR-V capability here. It also knows "mutable descriptors".
     [[nodiscard]] bool supports(const std::string& capability) const { return capabilities_.contains(capability); }
 
-    HostBuffer buffer(std::span<const std::byte> contents);
+    HostBuffer buffer(std::span<const std::byte> contents, VkBufferUsageFlags further_usage = 0);
     [[nodiscard]] VkDeviceAddress address_of(const HostBuffer& buffer) const;
     VkDeviceMemory memory(const VkMemoryRequirements& requirements);
 
@@ -98,6 +99,12 @@ public:
 
     /// Records commands, runs them, and waits until the host can read what they wrote.
     void submit(const std::function<void(VkCommandBuffer)>& record);
+
+    /// A function of an extension.
+    template <class Function>
+    Function load(const char* name) const {
+        return reinterpret_cast<Function>(vkGetDeviceProcAddr(device_, name));
+    }
 
     /// For example `make(vkCreateFence, vkDestroyFence, info)`.
     template <class Info, class Handle, class Destroy>
@@ -138,6 +145,7 @@ private:
 
     std::optional<std::string> objections_;  ///< Present while they are being collected.
     Cleanup cleanup_;
+    VkPhysicalDevice physical_ = VK_NULL_HANDLE;
     VkDevice device_ = VK_NULL_HANDLE;
     VkQueue queue_ = VK_NULL_HANDLE;
     VkPhysicalDeviceLimits limits_{};

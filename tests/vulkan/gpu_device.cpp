@@ -169,6 +169,7 @@ VkInstance Gpu::create_instance() {
 }
 
 void Gpu::create_device(VkPhysicalDevice physical) {
+    physical_ = physical;
     auto v13 = typed<VkPhysicalDeviceVulkan13Features>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES);
     auto v12 = typed<VkPhysicalDeviceVulkan12Features>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
     auto v11 = typed<VkPhysicalDeviceVulkan11Features>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES);
@@ -195,12 +196,17 @@ void Gpu::create_device(VkPhysicalDevice physical) {
     enable(VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME, structures);
     enable(VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME, rays);
     enable(VK_KHR_RAY_QUERY_EXTENSION_NAME, query);
+    auto mutables = typed<VkPhysicalDeviceMutableDescriptorTypeFeaturesEXT>(
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MUTABLE_DESCRIPTOR_TYPE_FEATURES_EXT);
+    enable(VK_EXT_MUTABLE_DESCRIPTOR_TYPE_EXTENSION_NAME, mutables);
+    extensions.push_back(VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME);
     vkGetPhysicalDeviceFeatures2(physical, &features);
     if (structures.accelerationStructure == VK_TRUE)
         extensions.push_back(VK_KHR_DEFERRED_HOST_OPERATIONS_EXTENSION_NAME);
     capabilities_ = capabilities_of(features.features, v11, v12);
     if (mesh.meshShader == VK_TRUE) capabilities_.insert("MeshShadingEXT");
     if (rays.rayTracingPipeline == VK_TRUE) capabilities_.insert("RayTracingKHR");
+    if (mutables.mutableDescriptorType == VK_TRUE) capabilities_.insert("mutable descriptors");
     if (query.rayQuery == VK_TRUE) capabilities_.insert("RayQueryKHR");
 
     VkPhysicalDeviceProperties properties{};

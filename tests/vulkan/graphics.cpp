@@ -1,5 +1,6 @@
 #include "vulkan/graphics.hpp"
 
+#include "shaderc_cook/vulkan/shader_groups.hpp"
 #include "shaderc_cook/vulkan/vertex_input.hpp"
 
 namespace shaderc_cook::test {
@@ -77,21 +78,8 @@ VkPipeline graphics_pipeline(Gpu& gpu, const CookedProgram& cooked, VkPipelineLa
 
 VkPipeline ray_tracing_pipeline(Gpu& gpu, const CookedProgram& cooked, VkPipelineLayout layout) {
     std::vector<VkPipelineShaderStageCreateInfo> stages;
-    std::vector<VkRayTracingShaderGroupCreateInfoKHR> groups;
-    for (const CookedStage& stage : cooked.stages) {
-        const Stage kind = stage.sidecar.reflection.stage;
-        const auto index_if = [&](bool is_meant) {
-            return is_meant ? static_cast<std::uint32_t>(stages.size()) : VK_SHADER_UNUSED_KHR;
-        };
-        const bool is_hit = kind >= Stage::intersection && kind <= Stage::closest_hit;
-        const auto hit_type = kind == Stage::intersection ? VK_RAY_TRACING_SHADER_GROUP_TYPE_PROCEDURAL_HIT_GROUP_KHR
-                                                          : VK_RAY_TRACING_SHADER_GROUP_TYPE_TRIANGLES_HIT_GROUP_KHR;
-        groups.push_back({VK_STRUCTURE_TYPE_RAY_TRACING_SHADER_GROUP_CREATE_INFO_KHR, nullptr,
-                          is_hit ? hit_type : VK_RAY_TRACING_SHADER_GROUP_TYPE_GENERAL_KHR, index_if(!is_hit),
-                          index_if(kind == Stage::closest_hit), index_if(kind == Stage::any_hit),
-                          index_if(kind == Stage::intersection), nullptr});
-        stages.push_back(gpu.stage_info(stage));
-    }
+    for (const CookedStage& stage : cooked.stages) stages.push_back(gpu.stage_info(stage));
+    const auto groups = vulkan::shader_groups(cooked.program);
     auto info = typed<VkRayTracingPipelineCreateInfoKHR>(VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR);
     info.stageCount = static_cast<std::uint32_t>(stages.size());
     info.pStages = stages.data();
@@ -99,8 +87,7 @@ VkPipeline ray_tracing_pipeline(Gpu& gpu, const CookedProgram& cooked, VkPipelin
     info.pGroups = groups.data();
     info.maxPipelineRayRecursionDepth = 1;
     info.layout = layout;
-    const auto create = reinterpret_cast<PFN_vkCreateRayTracingPipelinesKHR>(
-        vkGetDeviceProcAddr(gpu.device(), "vkCreateRayTracingPipelinesKHR"));
+    const auto create = gpu.load<PFN_vkCreateRayTracingPipelinesKHR>("vkCreateRayTracingPipelinesKHR");
     VkPipeline pipeline = VK_NULL_HANDLE;
     check(create(gpu.device(), VK_NULL_HANDLE, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
           "vkCreateRayTracingPipelinesKHR");
@@ -115,7 +102,8 @@ VkImage color_image(Gpu& gpu) {
     info.mipLevels = 1;
     info.arrayLayers = 1;
     info.samples = VK_SAMPLE_COUNT_1_BIT;
-    info.usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
+    info.usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                 VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_SAMPLED_BIT;
     VkImage image = gpu.make(vkCreateImage, vkDestroyImage, info);
     VkMemoryRequirements requirements{};
     vkGetImageMemoryRequirements(gpu.device(), image, &requirements);
@@ -136,6 +124,20 @@ void transition(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkI
 }
 
 }  // namespace
+
+VkImageView texture_of(Gpu& gpu, const std::array<float, 4>& color) {
+    auto view = typed<VkImageViewCreateInfo>(VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO);
+    view.image = color_image(gpu);
+    view.viewType = VK_IMAGE_VIEW_TYPE_2D;
+    view.format = color_format;
+    view.subresourceRange = whole_image;
+    gpu.submit([&](VkCommandBuffer commands) {
+        const VkClearColorValue value{{color[0], color[1], color[2], color[3]}};
+        transition(commands, view.image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+        vkCmdClearColorImage(commands, view.image, VK_IMAGE_LAYOUT_GENERAL, &value, 1, &whole_image);
+    });
+    return gpu.make(vkCreateImageView, vkDestroyImageView, view);
+}
 
 CookedProgram load_cooked(const std::filesystem::path& program_file) {
     CookedProgram cooked{must(load_program(program_file))};

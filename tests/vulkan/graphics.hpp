@@ -45,8 +45,8 @@ struct Pipeline {
     VkPipelineLayout layout = VK_NULL_HANDLE;
 };
 
-/// A graphics pipeline reads triangles or four-point patches from one vertex buffer. A ray tracing one has a group for
-/// each stage that can stand alone, and one for each hit stage.
+/// A graphics pipeline reads triangles or four-point patches from one vertex buffer. A ray tracing one has the
+/// program's groups.
 Pipeline create_pipeline(Gpu& gpu, const CookedProgram& cooked);
 
 /// Has the layer check a graphics pipeline. The driver, which a broken one can crash, compiles nothing.
@@ -55,6 +55,9 @@ void show_to_the_layer(Gpu& gpu, const CookedProgram& cooked);
 inline constexpr std::uint32_t picture_size = 8;
 using Pixel = std::array<int, 4>;
 using Picture = std::array<std::array<Pixel, picture_size>, picture_size>;  ///< [y][x]
+
+/// Of one colour, in the general layout.
+VkImageView texture_of(Gpu& gpu, const std::array<float, 4>& color);
 
 /// Runs `draw` in a pass over an RGBA8 image that starts as all zeros.
 Picture render(Gpu& gpu, const std::function<void(VkCommandBuffer)>& draw);

@@ -20,10 +20,11 @@
 namespace shaderc_cook::vulkan {
 
 /// Room for `copies` sets of each layout: one entry for each descriptor type in use, in order of type. A binding with
-/// a variable count is given its full capacity. Fails if a binding's count is 0 or a total does not fit in 32 bits.
+/// a variable count is given its full capacity, and push descriptors and descriptor buffers need no room. Fails if a
+/// binding's count is 0 or a total does not fit in 32 bits.
 Result<std::vector<VkDescriptorPoolSize>> pool_sizes(std::span<const SetLayout> layouts, std::uint32_t copies = 1);
 
-/// `VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT` if any of the layouts needs it, else 0.
+/// The update-after-bind and host-only flags, if any of the layouts needs them.
 VkDescriptorPoolCreateFlags pool_flags(std::span<const SetLayout> layouts);
 
 }  // namespace shaderc_cook::vulkan

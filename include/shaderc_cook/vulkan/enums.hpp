@@ -15,12 +15,16 @@
 namespace shaderc_cook::vulkan {
 
 VkShaderStageFlagBits to_vk(Stage stage);
+/// All fourteen stages together give `VK_SHADER_STAGE_ALL`.
 VkShaderStageFlags to_vk(std::span<const Stage> stages);
 
 VkDescriptorType to_vk(DescriptorType type);
 
 VkDescriptorBindingFlagBits to_vk(BindingFlag flag);
 VkDescriptorBindingFlags to_vk(std::span<const BindingFlag> flags);
+
+VkDescriptorSetLayoutCreateFlagBits to_vk(SetFlag flag);
+VkDescriptorSetLayoutCreateFlags to_vk(std::span<const SetFlag> flags);
 
 /// The format that a `Variable::format` names, such as "VK_FORMAT_R32G32_SFLOAT". Empty for any name that a sidecar
 /// cannot hold.

@@ -47,7 +47,7 @@ struct CachedPipelineLayout {
     std::span<const VkDescriptorSetLayout> sets{};  ///< `sets[n]` is set n, and never null.
 };
 
-/// Any number of threads may use one cache. It owns the handles that it returns: never destroy one yourself.
+/// Any number of threads may use one cache. It owns the handles that it makes: never destroy one yourself.
 ///
 /// A layout's key is its canonical encoding, compared whole. The order of bindings, stages, flags and ranges does not
 /// matter, and neither do the `hash` and `set` fields, so a layout edited by hand needs no rehashing.
@@ -61,6 +61,15 @@ public:
 
     /// Destroys everything that the cache made, so it must run before `vkDestroyDevice`.
     ~LayoutCache();
+
+    /// Gives the sampler that `Binding::immutable_samplers` knows by this name. It stays yours, and must outlive all
+    /// use of the layouts. A name cannot be given to a second handle.
+    Result<void> add_sampler(const std::string& name, VkSampler sampler);
+
+    /// The same for a layout that `SetLayout::external` names. With a `description` of how you made it, each layout
+    /// that asks for it is checked against that.
+    Result<void> add_set_layout(const std::string& name, VkDescriptorSetLayout handle,
+                                std::optional<SetLayout> description = {});
 
     /// Refuses a repeated binding number, and a binding whose count is 0: a runtime-sized array needs a capacity, from
     /// the manifest or `with_overrides`. Binding flags need their descriptor indexing features enabled on the device.
@@ -81,15 +90,25 @@ private:
         std::vector<VkDescriptorSetLayout> sets{};
     };
 
+    struct ExternalLayout {
+        VkDescriptorSetLayout handle = VK_NULL_HANDLE;
+        std::optional<SetLayout> description{};
+    };
+
+    Result<VkDescriptorSetLayout, LayoutError> external_layout(const SetLayout& layout) const;
+    Result<std::vector<VkSampler>> samplers_of(const Binding& binding, std::uint32_t set) const;
+
     [[nodiscard]] const VkAllocationCallbacks* callbacks() const { return allocator_ ? &*allocator_ : nullptr; }
 
     VkDevice device_;
     LayoutFunctions functions_;
     std::optional<VkAllocationCallbacks> allocator_;
 
-    mutable std::shared_mutex mutex_;  ///< Guards both maps, and is held while an object is created.
+    mutable std::shared_mutex mutex_;  ///< Guards the maps, and is held while an object is created.
     std::unordered_map<std::string, VkDescriptorSetLayout> set_layouts_;
     std::unordered_map<std::string, PipelineEntry> pipeline_layouts_;
+    std::unordered_map<std::string, VkSampler> samplers_;
+    std::unordered_map<std::string, ExternalLayout> external_layouts_;
 };
 
 }  // namespace shaderc_cook::vulkan

@@ -1,10 +1,11 @@
 #include "compiler/glsl/frontend.hpp"
 
-#include <glslang/Public/ResourceLimits.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 
+#include "compiler/glsl/configured_shader.hpp"
 #include "compiler/glsl/info_log.hpp"
 #include "compiler/glsl/line_directives.hpp"
+#include "compiler/glsl/preprocessed_text.hpp"
 #include "compiler/glsl/repairs.hpp"
 #include "compiler/glsl/shield.hpp"
 #include "compiler/toolchain.hpp"
@@ -12,55 +13,6 @@
 
 namespace shaderc_cook {
 namespace {
-
-constexpr int default_glsl_version = 110;
-
-EShLanguage language_of(Stage stage) {
-    constexpr std::array languages{EShLangVertex,   EShLangTessControl, EShLangTessEvaluation, EShLangGeometry,
-                                   EShLangFragment, EShLangCompute,     EShLangTask,           EShLangMesh,
-                                   EShLangRayGen,   EShLangIntersect,   EShLangAnyHit,         EShLangClosestHit,
-                                   EShLangMiss,     EShLangCallable};
-    return languages.at(static_cast<std::size_t>(stage));
-}
-
-EShMessages messages_for(const CompileOptions& options) {
-    return static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules | EShMsgCascadingErrors |
-                                    (options.debug == DebugInfo::none ? EShMsgDefault : EShMsgDebugInfo));
-}
-
-/// A glslang shader together with the strings that it points to.
-class ConfiguredShader {
-public:
-    ConfiguredShader(Stage stage, const std::string& text, const std::string& name, const CompileOptions& options)
-        : text_(text.c_str()),
-          length_(static_cast<int>(text.size())),
-          name_(name.c_str()),
-          shader_(language_of(stage)) {
-        [[maybe_unused]] static const bool initialized = glslang::InitializeProcess();
-        for (const Define& define : options.defines)
-            append(preamble_, "#define ", define.name, ' ', define.value, '\n');
-        preamble_ = shield_text(preamble_ + "#extension GL_GOOGLE_include_directive : enable\n");
-        shader_.setPreamble(preamble_.c_str());
-        shader_.setStringsWithLengthsAndNames(&text_, &length_, &name_, 1);
-        shader_.setEnvInput(glslang::EShSourceGlsl, language_of(stage), glslang::EShClientVulkan, 100);
-        // Both enums hold their version as Vulkan and SPIR-V pack it.
-        shader_.setEnvClient(glslang::EShClientVulkan, static_cast<glslang::EShTargetClientVersion>(
-                                                           1 << 22 | static_cast<int>(options.target_env) << 12));
-        shader_.setEnvTarget(glslang::EShTargetSpv, static_cast<glslang::EShTargetLanguageVersion>(
-                                                        1 << 16 | static_cast<int>(options.spirv_version()) << 8));
-        shader_.setDebugInfo(options.debug == DebugInfo::nonsemantic);
-    }
-
-    glslang::TShader& operator*() { return shader_; }
-    glslang::TShader* operator->() { return &shader_; }
-
-private:
-    const char* text_;
-    int length_;
-    const char* name_;
-    std::string preamble_;
-    glslang::TShader shader_;
-};
 
 /// The stage that the `#pragma shader_stage` directives in force agree on, if there are any. It costs a preprocessing
 /// pass.
@@ -70,8 +22,7 @@ Result<std::optional<Stage>> stage_by_pragma(ProbedFiles& files) {
     ConfiguredShader shader(Stage::vertex, file.source->text, file.name, options);
     Includer includer(files, *shader);
     std::string text;
-    shader->preprocess(GetDefaultResources(), default_glsl_version, ENoProfile, false, false, messages_for(options),
-                       &text, includer);
+    shader.preprocess(includer, text);
     const std::vector<Renumbering> renumberings = renumberings_in(text);
     auto in_force = renumberings.begin();
     std::optional<Stage> agreed;
@@ -100,8 +51,14 @@ Result<std::optional<Stage>> stage_by_pragma(ProbedFiles& files) {
 Result<void> check_before_parsing(const Source& source, const CompileOptions& options) {
     if (source.error) return Diagnostic{{}, source.error->line, source.error->message};
     if (trimmed(source.text).empty()) return Diagnostic{{}, 1, "the file is empty"};
-    if (version_of(source.text).empty()) {
-        return Diagnostic{{}, 1, "a stage must start with a #version line, such as \"#version 450\""};
+    if (version_of(source.text, options).empty()) {
+        return Diagnostic{
+            {},
+            1,
+            concat("a stage must start with a #version line, such as \"#version 450\", or be given -std=450",
+                   source.text.find("SV_") == std::string::npos
+                       ? ""
+                       : concat(". If this is HLSL or Slang, ", foreign_route))};
     }
     if (options.target_env == TargetEnv::vulkan_1_4 && glslang::GetVersion().major < 15) {
         return Diagnostic{.message = concat("vulkan1.4 needs a newer glslang than ", glslang_version())};
@@ -135,8 +92,7 @@ FrontendResult compile_as(Stage stage, ProbedFiles& files, const CompileOptions&
     // glslang's memory pool is the thread's current one, so these steps run back to back, and the program dies first.
     ConfiguredShader shader(stage, appended.empty() ? file.source->text : longer, file.name, options);
     Includer includer(files, *shader);
-    const bool is_parsed =
-        shader->parse(GetDefaultResources(), default_glsl_version, false, messages_for(options), includer);
+    const bool is_parsed = shader.parse(includer);
     glslang::TProgram program;
     program.addShader(&*shader);
     const bool is_linked =
@@ -201,13 +157,30 @@ FrontendResult glsl_to_spirv(ProbedFiles& files) {
     return std::move(result);
 }
 
+PreprocessedStage preprocess_glsl(ProbedFiles& files, const NameOfPath& name_of) {
+    const ProbedFiles::File& file = files.stage_file();
+    const CompileOptions& options = files.request().options;
+    if (auto checked = check_before_parsing(*file.source, options); !checked) return {{}, {checked.error()}};
+    const auto by_pragma = options.stage ? options.stage : stage_by_pragma(files);
+    if (!by_pragma) return {{}, {by_pragma.error()}};
+    const Stage stage = by_pragma->value_or(stage_of_file(file.probe.path).value_or(Stage::vertex));
+    ConfiguredShader shader(stage, file.source->text, file.name, options, start_of_source_mark(options));
+    Includer includer(files, *shader);
+    std::string text;
+    const bool is_done = shader.preprocess(includer, text);
+    PreprocessedStage result{{}, parse_info_log(shader->getInfoLog(), includer.failure())};
+    if (is_done) result.text = as_glslc_prints(text, files, name_of);
+    return result;
+}
+
 void warm_up_compiler(const std::string& version) {
     if (version.empty()) return;
     const std::string text = concat("#version ", version, "\nvoid main() {}\n");
     const std::string name = "warm-up";
     const CompileOptions options;
     ConfiguredShader shader(Stage::vertex, text, name, options);
-    shader->parse(GetDefaultResources(), default_glsl_version, false, messages_for(options));
+    glslang::TShader::ForbidIncluder includer;
+    shader.parse(includer);
 }
 
 }  // namespace shaderc_cook

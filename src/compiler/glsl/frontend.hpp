@@ -16,4 +16,11 @@ struct FrontendResult {
 
 FrontendResult glsl_to_spirv(ProbedFiles& files);
 
+struct PreprocessedStage {
+    std::optional<std::string> text{};  ///< Absent after an error.
+    std::vector<Diagnostic> diagnostics{};
+};
+
+PreprocessedStage preprocess_glsl(ProbedFiles& files, const NameOfPath& name_of);
+
 }  // namespace shaderc_cook

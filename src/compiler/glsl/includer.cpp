@@ -55,9 +55,11 @@ IncludeResult* nothing_to_include() { return new IncludeResult("skipped", "", 0,
 
 }  // namespace
 
-ProbedFiles::ProbedFiles(const StageRequest& request, const SourceReader& reader)
-    : request_(request), reader_(reader), root_names_(portable(request).options.include_dirs) {
-    root_names_.insert(root_names_.begin(), "");
+ProbedFiles::ProbedFiles(const StageRequest& request, const SourceReader& reader) : request_(request), reader_(reader) {
+    const StageRequest anywhere = portable(request);
+    for (std::uint32_t root = 0; root <= request.options.include_dirs.size() + request.options.pre_include.size();
+         ++root)
+        root_names_.emplace_back(folder_of_root(root, anywhere));
     probe(0, std::string(file_name_of(request.source)));
 }
 
@@ -106,6 +108,7 @@ std::vector<StageDiagnostic> ProbedFiles::locate(std::vector<Diagnostic> diagnos
 }
 
 IncludeResult* Includer::includeLocal(const char* name, const char* /*includer*/, std::size_t /*depth*/) {
+    if (open_files_.size() == 1 && pre_includes_ < files_.request().options.pre_include.size()) return pre_include();
     const Probe& includer = open_files_.back()->probe;
     return try_file(includer.root, folder_of(includer.path), name);
 }
@@ -132,6 +135,17 @@ IncludeResult* Includer::try_file(std::uint32_t root, std::string_view folder, c
     const ProbedFiles::File& file = files_.probe(root, header_path(folder, unshield(name)));
     if (file.source->exists) return enter(file);
     misses_.push_back(&file);
+    return nullptr;
+}
+
+IncludeResult* Includer::pre_include() {
+    const CompileOptions& options = files_.request().options;
+    const std::string name(file_name_of(options.pre_include[pre_includes_++]));
+    const ProbedFiles::File& file =
+        files_.probe(static_cast<std::uint32_t>(options.include_dirs.size() + pre_includes_), name);
+    if (file.source->exists) return enter(file);
+    misses_ = {&file};
+    if (!failure_) failure_ = Diagnostic{.message = not_found(name)};
     return nullptr;
 }
 

@@ -26,6 +26,7 @@ public:
     [[nodiscard]] const StageRequest& request() const { return request_; }
     [[nodiscard]] const SourceReader& reader() const { return reader_; }
     [[nodiscard]] const File& stage_file() const { return *in_order_.front(); }
+    [[nodiscard]] const std::vector<const File*>& in_order() const { return in_order_; }
     [[nodiscard]] std::vector<Probe> probes() const;
 
     [[nodiscard]] bool any_mentions(std::string_view word) const;
@@ -59,6 +60,7 @@ public:
 
 private:
     IncludeResult* try_file(std::uint32_t root, std::string_view folder, const char* name);
+    IncludeResult* pre_include();
     IncludeResult* enter(const ProbedFiles::File& file);
     void note_pragma_once();
     [[nodiscard]] std::string not_found(const std::string& name) const;
@@ -70,6 +72,7 @@ private:
     std::set<SourceIdentity> once_files_;
     std::size_t log_read_ = 0;
     std::size_t includes_ = 0;
+    std::size_t pre_includes_ = 0;
     std::optional<Diagnostic> failure_;
     bool is_failure_logged_ = false;
 };

@@ -61,6 +61,10 @@ std::vector<Diagnostic> parse_info_log(std::string_view log, const std::optional
             has(text, "'' : compilation terminated")) {
             continue;
         }
+        if (text.starts_with("Warning, (version, profile) forced")) {
+            diagnostics.push_back({{}, 0, concat("-std: ", text.substr(text.find('('))), Severity::warning});
+            continue;
+        }
         const bool is_error = take_prefix(text, "ERROR: ") || take_prefix(text, "INTERNAL ERROR: ") ||
                               take_prefix(text, "UNIMPLEMENTED: ");
         if (!is_error && !take_prefix(text, "WARNING: ")) {

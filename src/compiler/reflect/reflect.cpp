@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "compiler/entry_points.hpp"
 #include "compiler/reflect/parsed_module.hpp"
 #include "compiler/spirv_tools.hpp"
 #include "runtime/bindings.hpp"
@@ -12,43 +13,6 @@ namespace {
 
 using spirv_cross::SPIRType;
 using spirv_cross::SPIRVariable;
-
-Stage stage_of(spv::ExecutionModel model) {
-    switch (model) {
-        case spv::ExecutionModelVertex:
-            return Stage::vertex;
-        case spv::ExecutionModelTessellationControl:
-            return Stage::tess_control;
-        case spv::ExecutionModelTessellationEvaluation:
-            return Stage::tess_evaluation;
-        case spv::ExecutionModelGeometry:
-            return Stage::geometry;
-        case spv::ExecutionModelFragment:
-            return Stage::fragment;
-        case spv::ExecutionModelGLCompute:
-            return Stage::compute;
-        case spv::ExecutionModelTaskNV:
-        case spv::ExecutionModelTaskEXT:
-            return Stage::task;
-        case spv::ExecutionModelMeshNV:
-        case spv::ExecutionModelMeshEXT:
-            return Stage::mesh;
-        case spv::ExecutionModelRayGenerationKHR:
-            return Stage::raygen;
-        case spv::ExecutionModelIntersectionKHR:
-            return Stage::intersection;
-        case spv::ExecutionModelAnyHitKHR:
-            return Stage::any_hit;
-        case spv::ExecutionModelClosestHitKHR:
-            return Stage::closest_hit;
-        case spv::ExecutionModelMissKHR:
-            return Stage::miss;
-        case spv::ExecutionModelCallableKHR:
-            return Stage::callable;
-        default:
-            throw ModuleError("an entry point is not a Vulkan shader stage");
-    }
-}
 
 std::optional<PayloadKind> payload_kind(const ParsedModule& module, const SPIRVariable& variable) {
     switch (variable.storage) {
@@ -225,7 +189,7 @@ private:
 
     Sidecar sidecar_of_entry(bool is_only_entry) {
         const spirv_cross::SPIREntryPoint& entry_point = module_.get_entry_point();
-        Reflection reflection{stage_of(entry_point.model), ParsedModule::checked_name(entry_point.orig_name)};
+        Reflection reflection{stage_of_model(entry_point.model), ParsedModule::checked_name(entry_point.orig_name)};
         Usage usage = needs_.usage;
         usage.linkage = reflect_linkage(module_, shipped_, reflection.stage);
         const std::set<SpirvId> listed(entry_point.interface_variables.begin(), entry_point.interface_variables.end());
