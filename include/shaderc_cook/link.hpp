@@ -98,8 +98,14 @@ public:
     [[nodiscard]] const SetLayout& layout() const { return layout_; }
 
 private:
+    struct BindingNotes {
+        std::string origin{};       ///< Who declared it first.
+        std::uint32_t largest = 0;  ///< Of the counts so far.
+        bool has_capacity = false;  ///< Some program gave its runtime-sized array a count, which then serves all.
+    };
+
     SetLayout layout_;
-    std::vector<std::string> origins_;  ///< For each binding, who declared it first.
+    std::vector<BindingNotes> notes_;  ///< By binding.
 };
 
 /// Empty on success.

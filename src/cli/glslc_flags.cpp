@@ -18,6 +18,7 @@ std::optional<std::string> our_spelling_of(const std::string& argument) {
                                                                     {"-w", "--warnings=ignore"},
                                                                     {"-Werror", "--warnings=error"},
                                                                     {"-MM", "-M"},
+                                                                    {"-flimit=", "--limit= "},
                                                                     {"-MD", "--make-rules"},
                                                                     {"-include", "--include"},
                                                                     {"-fauto-bind-uniforms", "--auto-bind-uniforms"},

@@ -126,12 +126,12 @@ private:
 
     std::vector<Outcome> cook_programs() {
         // Through shared sets any interface can affect any program, so they have one recipe. Linking is cheap.
-        const std::string recipe =
-            recipe_of(plan_.manifest.digest, digest_of_stages([&](std::size_t job) {
-                          const CompileOptions& options = plan_.jobs[job].family->options;
-                          return digest_of(stages_[job]->hashes.stable, stages_[job]->hashes.usage, options.target_env,
-                                           options.warnings, plan_.sources[plan_.jobs[job].source].path);
-                      }));
+        const std::string recipe = recipe_of(
+            plan_.manifest.digest, plan_.has_defines_from_command_line, digest_of_stages([&](std::size_t job) {
+                const CompileOptions& options = plan_.jobs[job].family->options;
+                return digest_of(stages_[job]->hashes.stable, stages_[job]->hashes.usage, options.target_env,
+                                 options.warnings, plan_.sources[plan_.jobs[job].source].path);
+            }));
         std::vector<Outcome> outcomes;
         for (const PlannedProgram& planned : plan_.programs) {
             const Target target{{{planned.permutation.file, OutputKind::program, "\"programs\""}}, owner_, recipe};

@@ -4,6 +4,7 @@
 #include "platform/paths.hpp"
 #include "runtime/bindings.hpp"
 #include "runtime/diagnostics.hpp"
+#include "runtime/layout_rules.hpp"
 
 namespace shaderc_cook {
 namespace {
@@ -172,7 +173,7 @@ Result<void> ProgramLinker::survey() {
         }
     }
     widen_push_constants(outlines);
-    if (!have_all_linked || has(has_permutation, false)) return {};
+    if (!have_all_linked || plan_.has_defines_from_command_line || has(has_permutation, false)) return {};
     for (const auto* change : overrides) {
         if (!used.contains(change)) return manifest.error_at(change->place, "no program has such a binding");
     }
@@ -236,6 +237,9 @@ LinkReport ProgramLinker::link(const PlannedProgram& planned) const {
         program = with_shared_layouts(std::move(*program), planned);
     }
     if (!program) return {.diagnostics = {program.error()}};
+    if (const auto checked = check_descriptor_buffers(program->layout); !checked)
+        return {.diagnostics = {plan_.manifest.error_at(plan_.manifest.programs[named.declaration].place,
+                                                        checked.error().message)}};
     report.program = std::move(*program);
     move_to_end(report.diagnostics, capacity_warnings(*report.program, plan_.manifest.path, policy_for(planned)));
     return report;

@@ -239,9 +239,25 @@ private:
         }
     }
 
+    /// Where a foreign module is copied to, another may lie that nothing can make again.
+    [[nodiscard]] Result<void> check_may_copy(const Job& job, const std::string& module) const {
+        if (!job.family->entry || !job.writes_module || request_.check ||
+            folder_.history.previous(job.output) != nullptr)
+            return {};
+        const auto found = read_file(job.output);
+        if (!found || found->bytes.empty() || found->bytes == module || !job.family->options.reflect ||
+            stamp_of(sidecar_path_for(job.output)).kind != FileKind::missing)
+            return {};
+        return Diagnostic{
+            job.output, 0,
+            concat("the copy of ", plan_.sources[job.source].path,
+                   " would overwrite a module that no cook wrote; move it away, or delete it if it is not needed")};
+    }
+
     Result<void> write(std::size_t index, const CompiledStage& stage, const Product& product, Status status) {
         const Job& job = plan_.jobs[index];
         const Target target = target_for(job, {toolchain_, plan_.request_for(job)});
+        if (auto checked = check_may_copy(job, stage.files[0]); !checked) return checked;
         const auto files = std::span(stage.files).last(target.files.size());
         auto published = publish(folder_, target, files, product, results_.input_ids);
         if (!published) return published.error();

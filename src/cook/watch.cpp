@@ -54,7 +54,7 @@ public:
             return Relevance::none;
         if (stage_of_file(name)) return of_an_input;
         // A new file may be a folder, a link to one, or something that a manifest's rule makes a stage of.
-        return event.is_new && (can_be_source(name) || (seeks_modules_ && is_foreign(name))) ? Relevance::possible
+        return (event.is_new && can_be_source(name)) || (seeks_modules_ && is_foreign(name)) ? Relevance::possible
                                                                                              : Relevance::none;
     }
 

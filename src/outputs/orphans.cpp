@@ -29,6 +29,13 @@ std::set<Owner> predecessors_in(History& history, PlannedPaths& planned) {
     return predecessors;
 }
 
+/// Whoever owned it: a module that is now a source, or the sidecar of an entry point that its module has lost.
+bool is_superseded(const std::string& output, PlannedPaths& planned) {
+    if (planned.plan().source_modules.contains(output)) return true;
+    return kind_of_name(output) == OutputKind::sidecar && !planned.contains(output) &&
+           planned.contains(module_path_for(output));
+}
+
 Release release_unplanned(History& history, PlannedPaths& planned, const std::set<std::string_view>& failed) {
     FileTable& files = history.files();
     std::unordered_set<FileNumber> remade;
@@ -39,6 +46,11 @@ Release release_unplanned(History& history, PlannedPaths& planned, const std::se
     Release release;
     for (const Product& product : history.earlier_products()) {
         const FileNumber first = product.outputs[0].file;
+        if (is_superseded(files.path(first), planned)) {
+            move_to_end(release.outputs, product.outputs);
+            release.forgotten.push_back(first);
+            continue;
+        }
         if (planned.contains(files.path(first))) {
             if (remade.contains(first)) move_to_end(release.outputs, product.outputs);
             continue;

@@ -57,13 +57,18 @@ bool is_report(std::string_view head) {
     return text.starts_with(R"({"stages":[{"source":)") || text.starts_with(R"({"stages":[],"programs":)");
 }
 
+/// glslangValidator puts a comment with its version before them.
+bool starts_with_words(std::string_view text) {
+    text = trimmed(text);
+    if (text.starts_with("//")) text = trimmed(text.substr(std::min(text.find('\n'), text.size())));
+    return text.starts_with("{0x07230203") || text.starts_with("0x07230203");
+}
+
 /// A module in any of glslc's forms, or a stage with no trace of what a preprocessor removes.
 bool is_listing(std::string_view head) {
     const std::string text = text_of_head(head);
     const auto mentions = [&](std::string_view part) { return text.find(part) != std::string::npos; };
-    if (is_module(head) || text.starts_with("; SPIR-V") || text.starts_with("{0x07230203") ||
-        text.starts_with("0x07230203"))
-        return true;
+    if (is_module(head) || text.starts_with("; SPIR-V") || starts_with_words(text)) return true;
     return (trimmed(text).starts_with("#version") || mentions("void main")) && !mentions("//") && !mentions("/*") &&
            !mentions("#define") && !mentions("#include") && !mentions("#if");
 }

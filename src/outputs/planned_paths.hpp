@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "outputs/record.hpp"
 
@@ -17,6 +18,8 @@ struct OutputPlan {
     std::vector<std::string> source_folders{};
     std::vector<std::string> bare_modules{};  ///< Those that get no sidecar.
     std::function<std::vector<std::string>()> all_paths{};
+    std::set<std::string>
+        source_modules{};  ///< Foreign modules among the outputs. They are in `all_paths` too, but never ours.
 
     [[nodiscard]] bool owns(Owner owner) const { return std::binary_search(owners.begin(), owners.end(), owner); }
 };

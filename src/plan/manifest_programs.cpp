@@ -1,4 +1,6 @@
 // The parts of a manifest that describe programs and their layouts.
+#include <map>
+
 #include "plan/manifest_objects.hpp"
 #include "plan/naming.hpp"
 #include "runtime/bindings.hpp"
@@ -142,6 +144,15 @@ ProgramDeclaration program_of(const JsonNode& node) {
     return program;
 }
 
+/// One name stands for one Vulkan object, so it cannot have two descriptions.
+void check_descriptions_agree(const JsonNode& node, std::map<std::string, std::uint64_t>& described) {
+    if (node.kind != JsonKind::object || node.find("external") == nullptr || node.find("bindings") == nullptr) return;
+    const SetOverride change = set_change_of(ObjectReader(node, ManifestPart::shared_set));
+    const std::uint64_t hash = stable_hash(SetLayout{.bindings = *change.bindings, .flags = change.flags});
+    if (described.try_emplace(change.external, hash).first->second != hash)
+        node.reject(concat("another entry describes '", change.external, "' differently"));
+}
+
 }  // namespace
 
 void read_programs(const ObjectReader& top, Manifest& manifest) {
@@ -154,6 +165,13 @@ void read_programs(const ObjectReader& top, Manifest& manifest) {
     for (const JsonNode& node : top.list("sharedSets")) {
         manifest.shared_sets.push_back(shared_set_of(node));
         if (manifest.programs.empty()) node.reject("there are no \"programs\" to share a set");
+    }
+    std::vector<const JsonNode*> lists{top.find("sets"), top.find("sharedSets")};
+    for (const JsonNode& program : top.entries("programs")) lists.push_back(program.find("sets"));
+    std::erase(lists, nullptr);
+    std::map<std::string, std::uint64_t> described;
+    for (const JsonNode* list : lists) {
+        for (const JsonNode& node : list->children) check_descriptions_agree(node, described);
     }
 }
 

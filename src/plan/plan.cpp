@@ -36,6 +36,7 @@ Plan plan_without_jobs(const CookRequest& request, Manifest manifest, const std:
     plan.embed = request.embed.empty() ? GeneratedFile{manifest.embed, "\"embed\"", of_manifest}
                                        : GeneratedFile{request.embed, "--embed"};
     plan.codegen = merged(manifest.codegen, request.codegen);
+    plan.has_defines_from_command_line = !request.settings.defines.empty();
     plan.manifest = std::move(manifest);
     return plan;
 }
@@ -183,7 +184,10 @@ std::vector<Diagnostic> warnings_for_sources(const CookRequest& request, const s
     }
     for (const PlannedSource& source : plan.sources) {
         if (source.job_count == 0 && source.families->front().options.warnings != Warnings::ignore)
-            warnings.push_back({source.path, 0, "no permutation of this source is left to cook", Severity::warning});
+            warnings.push_back({source.path, 0,
+                                concat("no permutation of this source is left to cook",
+                                       plan.has_defines_from_command_line ? "; -D narrows its axes too" : ""),
+                                Severity::warning});
     }
     if (plan.sources.empty())
         warnings.push_back({request.inputs.empty() ? "" : request.inputs[0], 0,
@@ -247,15 +251,17 @@ Digest Plan::digest() const {
 }
 
 OutputPlan Plan::output_plan(bool is_folder_shared) const {
-    // A module that is a source is never an orphan, even if an earlier cook wrote it.
-    const auto all_paths = [this] {
+    std::set<std::string> source_modules;
+    for (const PlannedSource& source : sources) {
+        if (is_foreign(source.path) && is_within(source.path, output_root)) source_modules.insert(source.path);
+    }
+    const auto all_paths = [this, source_modules] {
         std::vector<std::string> paths = all_outputs();
-        for (const PlannedSource& source : sources) {
-            if (is_foreign(source.path) && is_within(source.path, output_root)) paths.push_back(source.path);
-        }
+        paths.insert(paths.end(), source_modules.begin(), source_modules.end());
         return paths;
     };
-    OutputPlan outputs{output_root, is_beside_sources, is_folder_shared, owners, source_folders, {}, all_paths};
+    OutputPlan outputs{output_root, is_beside_sources, is_folder_shared, owners, source_folders,
+                       {},          all_paths,         source_modules};
     for (const Job& job : jobs) {
         if (!job.family->options.reflect) outputs.bare_modules.push_back(job.output);
     }

@@ -87,7 +87,8 @@ struct Plan {
     GeneratedFile embed{};
     CodegenOptions codegen{};
     std::vector<Diagnostic> warnings{};
-    bool seeks_modules = false;  ///< A new .spv file may be a new source.
+    bool has_defines_from_command_line = false;  ///< They may leave out what the manifest rightly speaks of.
+    bool seeks_modules = false;                  ///< A new .spv file may be a new source.
 
     [[nodiscard]] StageRequest request_for(const Job& job) const;
     [[nodiscard]] std::vector<std::string> all_outputs() const;

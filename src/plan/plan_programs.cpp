@@ -25,11 +25,16 @@ std::vector<Agreement> agreements_with(std::span<const Slot> earlier, const Slot
     std::vector<Agreement> agreements;
     for (const Slot& other : earlier) {
         Agreement& agreement = agreements.emplace_back();
+        // Within one file, a variant's define that one stage never varies only says which stage that is.
+        const auto is_held_to_fixed = [&](const Slot& slot, const std::string& name) {
+            return (other.source == next.source ? slot.axes : slot.varying).contains(name);
+        };
         for (const std::string& name : next.varying) {
-            if (other.varying.contains(name) || other.fixed.contains(name)) agreement.defines.insert(name);
+            if (other.varying.contains(name) || (other.fixed.contains(name) && is_held_to_fixed(next, name)))
+                agreement.defines.insert(name);
         }
         for (const std::string& name : next.fixed) {
-            if (other.varying.contains(name)) agreement.defines.insert(name);
+            if (is_held_to_fixed(other, name)) agreement.defines.insert(name);
         }
         const auto is_shared = [&](const std::string& variant) { return other.variants.contains(variant); };
         agreement.is_variant_shared = std::any_of(next.variants.begin(), next.variants.end(), is_shared);
@@ -51,12 +56,22 @@ std::string terms_of(const std::vector<Agreement>& agreements, const Plan& plan,
     return terms;
 }
 
+std::string terms_text(const std::vector<Agreement>& agreements) {
+    std::set<std::string_view> names;
+    for (const Agreement& agreement : agreements) {
+        names.insert(agreement.defines.begin(), agreement.defines.end());
+        if (agreement.is_variant_shared) names.insert("their variant");
+    }
+    return join(names, ", ");
+}
+
 /// A hash join, so that the work follows the number of programs and not the product of the slots' sizes.
 /// `room` is how many more programs the cook may have. An error has only a message.
 Result<std::vector<std::vector<std::size_t>>> combinations_of(const std::vector<Slot>& slots, const Plan& plan,
                                                               std::size_t room) {
-    std::vector<std::vector<std::size_t>> combinations(1);
-    for (std::size_t index = 0; index < slots.size(); ++index) {
+    const auto is_empty = [](const Slot& slot) { return slot.jobs.empty(); };
+    std::vector<std::vector<std::size_t>> combinations(std::any_of(slots.begin(), slots.end(), is_empty) ? 0 : 1);
+    for (std::size_t index = 0; index < slots.size() && !combinations.empty(); ++index) {
         const std::vector<Agreement> agreements = agreements_with(std::span(slots).first(index), slots[index]);
         std::unordered_map<std::string, std::vector<std::size_t>> jobs_by_terms;
         for (const std::size_t job : slots[index].jobs) {
@@ -71,11 +86,9 @@ Result<std::vector<std::vector<std::size_t>>> combinations_of(const std::vector<
             }
             for (const std::size_t job : partners) longer.emplace_back(combination).push_back(job);
         }
+        if (longer.empty()) return fault("no permutations of these stages agree on ", terms_text(agreements));
         combinations = std::move(longer);
     }
-    const auto has_jobs = [](const Slot& slot) { return !slot.jobs.empty(); };
-    if (combinations.empty() && std::all_of(slots.begin(), slots.end(), has_jobs))
-        return fault("no permutations of these stages agree on their shared defines");
     return combinations;
 }
 
@@ -178,7 +191,7 @@ private:
         if (const auto [earlier, is_new] = origins_.emplace(named.name, origin); !is_new)
             return manifest_.error_at(declaration.place,
                                       concat(earlier->second, " and ", origin, " would both make the program \"",
-                                             named.name, "\"; put {folder} or {file} in the name"));
+                                             named.name, "\"; put {folder} or {ext} in the name"));
         const auto slots = slots_of(named, matched);
         if (!slots) return slots.error();
         const std::size_t first = planned_.programs.size();

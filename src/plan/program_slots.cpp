@@ -4,6 +4,7 @@
 #include "runtime/bindings.hpp"
 #include "runtime/diagnostics.hpp"
 #include "runtime/link_checks.hpp"
+#include "runtime/path_strings.hpp"
 
 namespace shaderc_cook {
 namespace {
@@ -36,7 +37,7 @@ Diagnostic no_such_family(const ProgramStage& stage, const PlannedSource& source
     if (!stage.entry.empty() && !is_foreign(source.path)) return fault("\"entry\" is for a .spv module");
     std::vector<std::string> names;
     for (const Family& family : *source.families)
-        add_unique(names, stage.entry.empty() ? family.variant : family.entry->name);
+        add_unique(names, stage.entry.empty() || !family.variant.empty() ? family.variant : family.entry->name);
     std::erase(names, "");
     return fault("the source has no ",
                  stage.entry.empty() ? "variant \"" + stage.variant : "entry point \"" + stage.entry, '"',
@@ -82,7 +83,8 @@ Result<std::vector<Slot>> slots_for(const ProgramStage& stage, const PlannedSour
     const bool is_damaged = families[0]->entry && !families[0]->options.stage;
     std::erase_if(families, [&](const Family* family) {
         return !is_damaged && ((!stage.variant.empty() && family->variant != stage.variant) ||
-                               (!stage.entry.empty() && (!family->entry || family->entry->name != stage.entry)));
+                               (!stage.entry.empty() && (!family->entry || (family->entry->name != stage.entry &&
+                                                                            family->variant != stage.entry))));
     });
     if (families.empty()) return no_such_family(stage, source);
     if (std::any_of(families.begin(), families.end(), [](const Family* family) { return !family->options.reflect; }))
@@ -94,9 +96,10 @@ Result<std::vector<Slot>> slots_for(const ProgramStage& stage, const PlannedSour
     for (const auto& a : by_stage) {
         for (const auto& b : by_stage) {
             if (can_share_pipeline(a.first, b.first)) continue;
-            return fault("this source has a ", a.first, " and a ", b.first,
-                         " stage, which cannot share a pipeline; name each ",
-                         families[0]->entry ? "\"entry\"" : "\"variant\"", " that the program takes");
+            return fault(file_name_of(source.path), " has a ", a.first, " and a ", b.first,
+                         " stage, which cannot share a pipeline; say which ",
+                         families[0]->entry ? "\"entry\"" : "\"variant\"",
+                         " the program takes, for each of its stages");
         }
     }
     std::vector<Slot> slots;
@@ -114,9 +117,10 @@ void complete_slots(std::vector<Slot>& slots, const Plan& plan) {
     for (Slot& slot : slots) {
         slot.varying = telling_defines(slot, uses[slot.source] > 1);
         for (const Family* family : slot.families) {
-            for (const Axis& axis : family->matrix) slot.varying.insert(axis.name);
+            for (const Axis& axis : family->matrix) slot.axes.insert(axis.name);
             for (const Define& define : family->options.defines) slot.fixed.insert(define.name);
         }
+        slot.varying.insert(slot.axes.begin(), slot.axes.end());
         const std::set<const Family*> families(slot.families.begin(), slot.families.end());
         for (std::size_t job = slot.source->first_job; job < slot.source->first_job + slot.source->job_count; ++job) {
             if (families.contains(plan.jobs[job].family)) slot.jobs.push_back(job);

@@ -9,6 +9,7 @@ struct Slot {
     const PlannedSource* source = nullptr;
     std::vector<const Family*> families{};
     std::vector<std::size_t> jobs{};
+    std::set<std::string> axes{};
     std::set<std::string> varying{};   ///< Defines that a matrix or a variant sets.
     std::set<std::string> fixed{};     ///< Those that its options set.
     std::set<std::string> variants{};  ///< Empty if there is no choice.

@@ -133,6 +133,20 @@ Result<void> check_sets_together(const PipelineLayout& layout) {
     return {};
 }
 
+bool uses_descriptor_buffers(const PipelineLayout& layout) {
+    return std::any_of(layout.sets.begin(), layout.sets.end(),
+                       [](const SetLayout& set) { return has(set.flags, SetFlag::descriptor_buffer); });
+}
+
+Result<void> check_descriptor_buffers(const PipelineLayout& layout) {
+    for (const SetLayout& set :
+         uses_descriptor_buffers(layout) ? std::span(layout.sets) : std::span<const SetLayout>{}) {
+        if (!has(set.flags, SetFlag::descriptor_buffer) && set.external.empty() && !set.bindings.empty())
+            return fault("set ", set.set, " needs the flag descriptor_buffer, since another set has it");
+    }
+    return {};
+}
+
 Result<Program> with_checked_layout(Program program) {
     program = rehashed(std::move(program));
     for (const SetLayout& set : program.layout.sets) {

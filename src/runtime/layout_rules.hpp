@@ -17,6 +17,11 @@ Result<void> check_set(const SetLayout& set);
 /// The rules that concern several sets.
 Result<void> check_sets_together(const PipelineLayout& layout);
 
+/// If one set lives in a descriptor buffer, all must that have bindings. It holds only once every set has its flags.
+Result<void> check_descriptor_buffers(const PipelineLayout& layout);
+
+bool uses_descriptor_buffers(const PipelineLayout& layout);
+
 /// Rehashes a program whose layout was changed, and applies all those rules.
 Result<Program> with_checked_layout(Program program);
 

@@ -13,23 +13,27 @@ Result<void> SharedSet::add(const Program& program, std::uint32_t set, const std
                           concat("shared set ", set, " is both '", layout_.external, "' and '", own.external, '\'')};
     add_all(layout_.flags, own.flags);
     for (const Binding& binding : own.bindings) {
+        const auto resources = resources_on(program, set, binding.binding);
         const auto described = [&] {
-            const auto resources = resources_on(program, set, binding.binding);
             return concat('\'', resources.empty() ? "" : resources.front()->name, "' (", binding.type,
                           binding.immutable_samplers.empty() ? "" : " with ", join(binding.immutable_samplers, ", "),
                           ')');
         };
-        const Binding* known = binding_at(layout_, binding.binding);
-        if (known == nullptr) {
+        if (binding_at(layout_, binding.binding) == nullptr) {
             layout_.bindings.push_back(binding);
-            origins_.push_back(concat(described(), " in ", label));
-            continue;
+            notes_.push_back({concat(described(), " in ", label)});
         }
-        const auto position = static_cast<std::size_t>(known - layout_.bindings.data());
-        if (!widen(layout_.bindings[position], binding))
+        const auto position = static_cast<std::size_t>(binding_at(layout_, binding.binding) - layout_.bindings.data());
+        Binding& shared = layout_.bindings[position];
+        BindingNotes& notes = notes_[position];
+        if (!widen(shared, binding))
             return Diagnostic{label, 0,
                               concat("shared set ", set, " binding ", binding.binding, ": ", described(),
-                                     " conflicts with ", origins_[position])};
+                                     " conflicts with ", notes.origin)};
+        const auto is_unsized = [](const Resource* resource) { return resource->array_count == 0; };
+        notes.largest = std::max(notes.largest, binding.count);
+        notes.has_capacity |= binding.count != 0 && std::any_of(resources.begin(), resources.end(), is_unsized);
+        if (notes.has_capacity) shared.count = notes.largest;
     }
     return {};
 }

@@ -32,19 +32,6 @@ std::string key_of(const PipelineLayout& layout) {
     return key;
 }
 
-/// If one set lives in a descriptor buffer, all must. A skipped set number has nothing to say against it.
-Result<void> spread_descriptor_buffer_flag(PipelineLayout& layout) {
-    const auto has_flag = [](const SetLayout& set) { return has(set.flags, SetFlag::descriptor_buffer); };
-    if (std::none_of(layout.sets.begin(), layout.sets.end(), has_flag)) return {};
-    for (SetLayout& set : layout.sets) {
-        if (has_flag(set) || !set.external.empty()) continue;
-        if (!set.bindings.empty())
-            return fault("set ", set.set, " needs the flag descriptor_buffer, since another set has it");
-        set.flags.push_back(SetFlag::descriptor_buffer);
-    }
-    return {};
-}
-
 /// An entry never moves or changes once it is visible, so the pointer outlives the lock.
 template <class Entry>
 const Entry* find_entry(std::shared_mutex& mutex, const std::unordered_map<std::string, Entry>& entries,
@@ -180,7 +167,9 @@ Result<CachedPipelineLayout, LayoutError> LayoutCache::pipeline_layout(const Pip
     normalize(sorted);
 
     if (auto checked = check_sets_together(sorted); !checked) return LayoutError{.diagnostic = checked.error()};
-    if (auto spread = spread_descriptor_buffer_flag(sorted); !spread) return LayoutError{.diagnostic = spread.error()};
+    if (auto checked = check_descriptor_buffers(sorted); !checked) return LayoutError{.diagnostic = checked.error()};
+    for (SetLayout& set : uses_descriptor_buffers(sorted) ? std::span(sorted.sets) : std::span<SetLayout>{})
+        add_unique(set.flags, SetFlag::descriptor_buffer);  // The empty ones need it too.
     PipelineEntry blank;
     for (const SetLayout& set : sorted.sets) {
         const auto handle = set_layout(set);

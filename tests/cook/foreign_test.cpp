@@ -97,11 +97,42 @@ TEST_F(Foreign, EachEntryPointIsAStage) {
         EXPECT_THAT(box.read("h.hpp"),
                     AllOf(HasSubstr("namespace both_main_vertex"), HasSubstr("namespace both_main_fragment")));
     }
+    box.cook({"both.spv", "-o", "unowned"});
     box.write("both.spv", box.read("pre/a.vert.spv"));
+    box.cook({"both.spv", "-o", "unowned"});
+    box.cook({"verify", "unowned"});
     box.cook({"m.json"});
     EXPECT_FALSE(box.exists("both.spv.main.fragment.reflection.json"));
     box.replace("m.json", R"(["both.spv"]})", R"([{"source": "both.spv", "entry": "vs"}]})");
     EXPECT_TRUE(fails_with(box.tool({"m.json"}), 2, {"no entry point \"vs\"; it has main"}));
+}
+
+TEST_F(Foreign, AnOutputThatBecomesASourceIsNoLongerOurs) {
+    box.write("glsl/b.frag", stage_with(""));
+    for (const char* sources : {R"(["glsl"])", R"(["glsl", "glsl/a.frag.spv"])", R"(["glsl"])"}) {
+        box.write("m.json", concat(R"({"sources": )", sources, '}'));
+        box.cook({"m.json"});
+        box.remove("glsl/a.frag");
+    }
+    EXPECT_TRUE(box.exists("glsl/a.frag.spv"));
+}
+
+TEST_F(Foreign, ACopyNeverReplacesAModuleThatNoCookWrote) {
+    const std::string precious = module_of("comp", "");
+    box.write("other/a.vert.spv", precious);
+    EXPECT_TRUE(fails_with(box.tool({"pre/a.vert.spv", "-o", "other"}), 1, {"a module that no cook wrote"}));
+    EXPECT_EQ(box.read("other/a.vert.spv"), precious);
+}
+
+TEST_F(Foreign, AWatcherSeesTheModuleThatMendsItsManifest) {
+    box.write(
+        "m.json",
+        R"({"sources": ["pre/*.spv"], "output": "out", "programs": {"p": [{"source": "a.vert.spv", "entry": "lead"}]}})");
+    Process watcher({tool_path, "m.json", "--watch"}, box.root());
+    ASSERT_TRUE(eventually([&] { return watcher.err().find("nothing was cooked") != std::string::npos; }));
+    std::this_thread::sleep_for(std::chrono::milliseconds(300));  // Past the cook that follows any new folder.
+    box.replace("pre/a.vert.spv", "main", "lead");
+    EXPECT_TRUE(eventually([&] { return box.exists("out/p.program.json"); })) << watcher.err();
 }
 
 TEST_F(Foreign, AWatcherSeesNewAndChangedModules) {

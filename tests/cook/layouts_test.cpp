@@ -42,6 +42,7 @@ TEST_F(Layouts, WhatVulkanForbidsIsRefusedAtItsEntry) {
               "sets[1]: sets 0 and 1 are push_descriptor sets"},
              {R"("sets": [{"set": 0, "flags": ["push_descriptor"]}], "bindings": [{"name": "A", "dynamic": true}])",
               "has no dynamic buffers"},
+             {R"("sets": [{"set": 0, "flags": ["descriptor_buffer"]}])", "set 1 needs the flag descriptor_buffer"},
              {R"("sets": [{"set": 5, "flags": ["push_descriptor"]}])", "no program has such a set"},
              {R"("bindings": [{"name": "A", "immutableSamplers": "x"}])", "only a sampler or"},
              {R"("bindings": [{"name": "map", "immutableSamplers": ["x", "y"]}])",
@@ -106,6 +107,26 @@ TEST_F(Layouts, PushConstantsAreWidenedOnlyWhereThatKeepsASetBound) {
     EXPECT_EQ(pushed_bytes("a"), 16U);
     ASSERT_TRUE(cooks(each_and(R"("sharedSets": [{"set": 0, "pushConstants": false}])")));
     EXPECT_EQ(pushed_bytes("a"), 4U);
+}
+
+TEST_F(Layouts, ACapacityGivenInOneProgramServesAllThatShareTheSet) {
+    for (const std::string name : {"a", "b"}) {
+        box.write(name + ".comp",
+                  stage_with(
+                      concat("#extension GL_EXT_nonuniform_qualifier : require\nlayout(binding = 0) uniform sampler2D ",
+                             name, "[];"),
+                      name + "[gl_LocalInvocationIndex];"));
+    }
+    ASSERT_TRUE(cooks(each_and(R"("sharedSets": [0], "bindings": [{"name": "a", "count": 64}])")));
+    EXPECT_EQ(program("b").layout.sets.at(0).bindings.at(0).count, 64U);
+}
+
+TEST_F(Layouts, NarrowingMayLeaveAnEntryUnusedButANameHasOneDescription) {
+    box.write("a.comp", stage_with("#if X\nlayout(binding = 0) uniform A { int a; };\n#endif"));
+    EXPECT_TRUE(cooks(each_and(R"("matrix": {"X": [0, 1]}, "bindings": [{"name": "A", "dynamic": true}])"), {"-DX=0"}));
+    EXPECT_TRUE(fails_with(cook_with(each_and(R"("sets": [{"set": 2, "external": "e", "bindings": []},
+        {"set": 3, "external": "e", "bindings": [{"binding": 0, "type": "sampler", "stages": "all"}]}])")),
+                           2, {"describes 'e' differently"}));
 }
 
 TEST_F(Layouts, GroupsKeepTheManifestsOrder) {

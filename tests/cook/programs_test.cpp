@@ -145,6 +145,8 @@ TEST_F(Programs, TakeSeveralStagesFromOneFile) {
         EXPECT_TRUE(cooks(with("", stages)));
         EXPECT_THAT(files_of("s"), ElementsAre("s.vs.spv", "s.fs.spv"));
     }
+    EXPECT_TRUE(cooks(with(R"(, "fs3": {"stage": "frag", "defines": {"STAGE": 3}})", R"(["s.glsl"])")));
+    EXPECT_THAT(names_in(box, "out", program_suffix), ElementsAre("s.fs.program.json", "s.fs3.program.json"));
     const std::string skinned = R"(, "vs2": {"stage": "vert", "defines": {"STAGE": 0, "SKIN": 1}})";
     EXPECT_TRUE(cooks(with(skinned, R"(["s.glsl"])")));
     EXPECT_THAT(names_in(box, "out", program_suffix), ElementsAre("s.vs.program.json", "s.vs2.program.json"));
@@ -154,7 +156,7 @@ TEST_F(Programs, TakeSeveralStagesFromOneFile) {
     EXPECT_EQ(load_permutations(box / "out/s.program.permutations.json")->find({}, "vs.fs")->file,
               "s.vs.fs.program.json");
     EXPECT_TRUE(
-        fails_with(cook_with(with(R"(, "cs": {"stage": "comp"})", R"(["s.glsl"])")), 2, {"name each \"variant\""}));
+        fails_with(cook_with(with(R"(, "cs": {"stage": "comp"})", R"(["s.glsl"])")), 2, {"say which \"variant\""}));
 }
 
 }  // namespace
