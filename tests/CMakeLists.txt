@@ -56,7 +56,7 @@ target_link_libraries(unit_tests PRIVATE shaderc_cook_cook)
 shaderc_cook_test(tool_tests
   cli/commands_test.cpp cli/glslc_test.cpp cli/options_test.cpp compiler/limits_test.cpp compiler/modules_test.cpp
   compiler/reflection_test.cpp compiler/text_test.cpp cook/cache_test.cpp cook/check_test.cpp cook/freshness_test.cpp
-  cook/foreign_test.cpp cook/layouts_test.cpp cook/permutations_test.cpp
+  cook/foreign_test.cpp cook/layouts_test.cpp cook/pack_test.cpp cook/permutations_test.cpp cook/reload_test.cpp
   cook/letter_case_test.cpp cook/linking_test.cpp cook/manifest_test.cpp cook/mishaps_test.cpp cook/model_test.cpp
   cook/own_files_test.cpp cook/programs_test.cpp cook/watch_test.cpp)
 target_link_libraries(tool_tests PRIVATE shaderc_cook_plan spirv-cross-core SPIRV-Tools-opt)
@@ -85,13 +85,17 @@ add_test(NAME example COMMAND example $<TARGET_GENEX_EVAL:example_shaders,$<TARG
 add_subdirectory(vulkan)
 
 target_sources(tool_tests PRIVATE codegen/generated_test.cpp codegen/layout_property_test.cpp
+                                  codegen/pipeline_header_test.cpp
                                   compiler/lengths_property_test.cpp linux/glslc_peer_test.cpp linux/pressure_test.cpp
                                   linux/processes_test.cpp)
 target_link_libraries(tool_tests PRIVATE shaderc_cook_test_gpu)
 
-shaderc_cook_test(integration_tests cmake/benchmark_test.cpp cmake/function_test.cpp cmake/recipes_test.cpp)
-target_compile_definitions(integration_tests PRIVATE SHADERC_COOK_BENCHMARK="$<TARGET_FILE:shaderc-cook-benchmark>")
-add_dependencies(integration_tests shaderc-cook-benchmark)
+shaderc_cook_test(integration_tests
+  cmake/benchmark_test.cpp cmake/function_test.cpp cmake/recipes_test.cpp docs/example_test.cpp docs/manual_test.cpp)
+target_link_libraries(integration_tests PRIVATE shaderc_cook_plan)
+target_compile_definitions(integration_tests PRIVATE SHADERC_COOK_BENCHMARK="$<TARGET_FILE:shaderc-cook-benchmark>"
+                                                     SHADERC_COOK_EXAMPLE="$<TARGET_FILE:lit-scene>")
+add_dependencies(integration_tests shaderc-cook-benchmark lit-scene)
 
 option(SHADERC_COOK_FUZZ "Build the libFuzzer target; needs clang and -fsanitize=fuzzer-no-link in the flags" OFF)
 add_library(parsers_fuzzer_entry OBJECT fuzz/entry.cpp)

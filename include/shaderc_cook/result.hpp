@@ -68,12 +68,15 @@ private:
     std::optional<Error> error_;
 };
 
-/// Why a sidecar, program file or permutation index cannot be used.
+/// Why a sidecar, program file, permutation index or pack cannot be used.
 enum class LoadFault : std::uint8_t {
     unreadable,       ///< Missing, not JSON, or not this kind of file.
     unknown_version,  ///< Written in a format that this release does not know.
     edited,           ///< Its contents do not match its own hash.
-    other_module,     ///< Intact, but written for other SPIR-V.
+    other_module,     ///< Intact, but written for other SPIR-V; or a program that was linked from another interface.
+    truncated,        ///< A pack is shorter than its header says.
+    damaged,          ///< A part of a pack does not match its checksum.
+    not_found,        ///< There is no stage or program with this name, variant and defines.
 };
 
 struct LoadError {

@@ -179,6 +179,9 @@ std::uint64_t stable_hash(const T& value) {
     return StableHasher{}.add(value).hash();
 }
 
+/// Of raw bytes, as `spirvHash` is.
+constexpr std::uint64_t hash_of_bytes(std::string_view bytes) { return StableHasher{}.append(bytes).hash(); }
+
 /// The spelling of a hash in JSON: 16 lower-case hex digits.
 inline std::string to_hex(std::uint64_t hash) {
     std::string digits(16, '0');

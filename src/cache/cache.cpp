@@ -1,6 +1,6 @@
 #include "cache/cache.hpp"
 
-#include "cache/packing.hpp"
+#include "cache/sealing.hpp"
 #include "platform/folders.hpp"
 #include "platform/paths.hpp"
 #include "runtime/members.hpp"
@@ -107,14 +107,14 @@ bool Cache::trim(std::uint64_t added_bytes, std::uint64_t limit_bytes, bool must
     const std::string path = join_path(folder_, total_name);
     const auto stored = read_file(path);
     RunningTotal total =
-        (stored ? unpack_sealed<RunningTotal>(stored->bytes, {}) : std::nullopt).value_or(RunningTotal{});
+        (stored ? from_sealed<RunningTotal>(stored->bytes, {}) : std::nullopt).value_or(RunningTotal{});
     total.bytes += added_bytes;
     const std::int64_t now = file_clock_now();
     const bool is_due =
         must_recount || total.bytes > limit_bytes || std::abs(now - total.counted_at) > recount_interval;
     const bool is_new = total.counted_at == 0;
     if (is_due) total = {evict(limit_bytes), now};
-    std::ignore = write_in_place(path, seal(pack(total), {}));
+    std::ignore = write_in_place(path, seal(to_binary(total), {}));
     return is_due && !is_new;
 }
 

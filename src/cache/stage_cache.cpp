@@ -1,7 +1,7 @@
 #include "cache/stage_cache.hpp"
 
-#include "cache/packing.hpp"
 #include "compiler/toolchain.hpp"
+#include "runtime/binary.hpp"
 #include "runtime/path_strings.hpp"
 
 namespace shaderc_cook {
@@ -18,7 +18,7 @@ StageCache::StageCache(Cache cache) : cache_(std::move(cache)), toolchain_(diges
 template <class T>
 std::optional<T> StageCache::read(const Digest& key) const {
     const auto bytes = cache_.read(key);
-    return bytes ? unpack<T>(*bytes) : std::nullopt;
+    return bytes ? from_binary<T>(*bytes) : std::nullopt;
 }
 
 Digest StageCache::stage_key(const StageRequest& request, const Digest& source) const {
@@ -43,13 +43,13 @@ std::optional<CompiledStage> StageCache::find(const StageRequest& request, const
 
 CacheWrites StageCache::store(const StageRequest& request, const Digest& source, const CompiledStage& stage) const {
     const Digest key = stage_key(request, source);
-    CacheWrites writes = cache_.write(digest_of(key, stage.probes, stage.contents), pack(stage));
+    CacheWrites writes = cache_.write(digest_of(key, stage.probes, stage.contents), to_binary(stage));
     if (stage.probes.size() == 1) return writes;
     ProbeLists lists = read<ProbeLists>(key).value_or(ProbeLists{});
     if (std::find(lists.begin(), lists.end(), stage.probes) != lists.end()) return writes;
     lists.insert(lists.begin(), stage.probes);
     lists.resize(std::min(lists.size(), max_probe_lists));
-    writes.add(cache_.write(key, pack(lists)));
+    writes.add(cache_.write(key, to_binary(lists)));
     return writes;
 }
 

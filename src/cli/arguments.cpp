@@ -11,9 +11,9 @@ constexpr std::string_view cook_help_footer = R"(
 Other commands, each with its own --help:
   link STAGE.spv... -o FILE   Merge cooked stages into a program file
   reflect X.spv|FOLDER...     Write sidecars for SPIR-V from another compiler
-  verify X.spv|FOLDER...      Check sidecars against their hash and their module
-  inspect FILE                Show a sidecar or program as tables
-  diff OLD NEW                Say what changed between sidecars, programs or output folders
+  verify FILE|FOLDER...       Check sidecars, programs and packs against their hashes
+  inspect FILE                Show a sidecar, program or pack as tables
+  diff OLD NEW                Say what changed between sidecars, programs, packs or output folders
   cache stats|clear           Look at the cache, or empty it
 
 Examples:
@@ -42,15 +42,16 @@ void declare_reflect(OptionParser& parser, ReflectRequest& command) {
 }
 
 void declare_verify(OptionParser& parser, VerifyCommand& command) {
-    parser.inputs("PATH", command.paths, "Modules, sidecars, program files or folders")->required();
+    parser.inputs("PATH", command.paths, "Modules, sidecars, program files, packs or folders")->required();
 }
 
 void declare_inspect(OptionParser& parser, InspectCommand& command) {
-    parser.path("FILE", "", command.path, "A module, sidecar or program file")->required();
+    parser.path("FILE", "", command.path, "A module, sidecar, program file or pack")->required();
+    parser.value("NAME", "", "A file inside the pack", [&](const std::string& name) { command.name = name; });
 }
 
 void declare_diff(OptionParser& parser, DiffCommand& command) {
-    parser.path("OLD", "", command.before, "A module, sidecar, program file or output folder")->required();
+    parser.path("OLD", "", command.before, "A module, sidecar, program file, pack or output folder")->required();
     parser.path("NEW", "", command.after, "Another of the same kind")->required();
 }
 

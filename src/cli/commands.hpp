@@ -26,6 +26,7 @@ struct VerifyCommand {
 
 struct InspectCommand {
     std::string path{};
+    std::string name{};  ///< Inside a pack.
 };
 
 struct DiffCommand {

@@ -77,9 +77,10 @@ void add_compile_options(OptionParser& parser, Settings& settings) {
 
 void add_codegen_options(OptionParser& parser, CookRequest& request) {
     CodegenOptions& codegen = request.codegen;
-    parser.group("Generated C++");
+    parser.group("Generated files");
+    parser.path("--pack", "FILE", request.pack, "Write one file that holds every stage and program");
     parser.path("--header", "FILE", request.header, "Write structs and constants for the interfaces");
-    parser.path("--embed", "FILE", request.embed, "Write a source file that holds the modules");
+    parser.path("--embed", "FILE", request.embed, "Write a C++ source that holds them; C for a name in .c");
     parser.value("--namespace", "NAME", "For both; default shaders", [&](const std::string& name) {
         require("--namespace", check_namespace(name));
         codegen.name_space = name;

@@ -141,9 +141,10 @@ CookCommand with_glslc_meanings(CookCommand command, const ConsoleStyle& style) 
     refuse_unless(request.output.empty() || !has_several, "-o FILE takes exactly one source file");
     refuse_unless(!request.is_output_a_folder && (request.output.empty() || !is_folder(request.output)),
                   these + "need a file's name after -o");
-    refuse_unless(!request.check && !request.watch && !request.shard && !command.reports_to_stdout &&
-                      concat(request.report, request.depfile, request.stamp, request.header, request.embed).empty(),
-                  these + "do not go with --check, --watch, --shard, --report, --depfile, --stamp or generated files");
+    refuse_unless(
+        !request.check && !request.watch && !request.shard && !command.reports_to_stdout &&
+            concat(request.report, request.depfile, request.stamp, request.header, request.embed, request.pack).empty(),
+        these + "do not go with --check, --watch, --shard, --report, --depfile, --stamp or generated files");
     return command;
 }
 

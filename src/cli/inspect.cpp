@@ -1,8 +1,12 @@
 // The inspect command.
 #include "cli/commands.hpp"
 #include "outputs/comparison.hpp"
+#include "outputs/output_kinds.hpp"
+#include "platform/files.hpp"
+#include "runtime/document.hpp"
 #include "runtime/json_writer.hpp"
 #include "runtime/members.hpp"
+#include "shaderc_cook/cpp_hash.hpp"
 
 namespace shaderc_cook {
 namespace {
@@ -114,7 +118,8 @@ std::string tables_of(const Sidecar& sidecar) {
     const Reflection& stage = sidecar.reflection;
     const Usage& usage = sidecar.usage;
     std::string text = concat(stage.stage, " stage, entry point ", printable(stage.entry_point), "\nstableHash ",
-                              to_hex(sidecar.stable_hash), ", spirvHash ", to_hex(sidecar.spirv_hash), '\n',
+                              to_hex(sidecar.stable_hash), ", spirvHash ", to_hex(sidecar.spirv_hash), ", cpp_hash ",
+                              to_hex(cpp_hash(stage)), '\n',
                               printable(concat("SPIR-V ", usage.spirv_version, ": ",
                                                notes({join(usage.capabilities, ", "), join(usage.extensions, ", ")}))),
                               '\n');
@@ -187,13 +192,39 @@ std::string tables_of(const Program& program) {
                   variable_table("Fragment outputs", program.fragment_outputs), constant_table(constants));
 }
 
+Result<std::string> tables_of_pack(const std::string& path) {
+    const auto pack = Pack::open(path_from_text(path));
+    const auto contents = pack ? pack->contents() : pack.error();
+    if (!contents) return contents.error().diagnostic;
+    const auto rows_for = [](const std::vector<PackedName>& names) {
+        std::vector<Row> rows{{"name", "variant", "defines", "file"}};
+        for (const PackedName& packed : names) {
+            Row defines;
+            for (const Define& define : packed.permutation.defines)
+                defines.push_back(concat(define.name, '=', define.value));
+            rows.push_back({packed.name, packed.permutation.variant, join(defines, " "), packed.permutation.file});
+        }
+        return rows;
+    };
+    return concat("pack ", to_hex(pack->hash()), ": ", counted(contents->stages.size(), "stage"), " and ",
+                  counted(contents->programs.size(), "program"), " in ", stamp_of(path).size, " bytes\n",
+                  table("Stages", rows_for(contents->stages)), table("Programs", rows_for(contents->programs)));
+}
+
+Result<std::string> tables_for(const InspectCommand& command) {
+    if (command.name.empty() && names_pack(command.path)) return tables_of_pack(command.path);
+    const auto document =
+        command.name.empty() ? load_sidecar_or_program(command.path) : load_from_pack(command.path, command.name);
+    if (!document) return document.error();
+    return std::visit([](const auto& held) { return tables_of(held); }, *document);
+}
+
 }  // namespace
 
 ExitStatus run(const InspectCommand& command, Console& console) {
-    const auto document = load_sidecar_or_program(command.path);
-    if (!document) console.diagnose(document.error());
-    return document && console.print(std::visit([](const auto& held) { return tables_of(held); }, *document)) ? success
-                                                                                                              : failure;
+    const auto text = tables_for(command);
+    if (!text) console.diagnose(text.error());
+    return text && console.print(*text) ? success : failure;
 }
 
 }  // namespace shaderc_cook

@@ -1,2 +1,2 @@
 shaderc_cook_layer(codegen
-  cpp_text.cpp embed.cpp header.cpp options.cpp struct_types.cpp)
+  cpp_text.cpp declarations.cpp embed.cpp header.cpp options.cpp spec_constants.cpp struct_sizes.cpp struct_types.cpp)

@@ -27,10 +27,15 @@ bool is_keyword(std::string_view name) {
 std::set<std::string_view> identifiers_in(std::string_view code) {
     std::set<std::string_view> identifiers;
     for (std::string_view line : split(code, '\n')) {
-        line = line.substr(0, std::min(line.find_first_of("\"#"), line.find("//")));
-        for (std::size_t start = 0, end = 0; start < line.size(); start = end + 1) {
-            for (end = start; end < line.size() && is_word_character(line[end]);) ++end;
-            if (end > start && !is_digit(line[start])) identifiers.insert(line.substr(start, end - start));
+        for (std::size_t at = 0; at < line.size() && line[at] != '#' && line.substr(at, 2) != "//";) {
+            const std::size_t start = at++;
+            if (line[start] == '"') {
+                while (at < line.size() && line[at] != '"') at += line[at] == '\\' ? 2U : 1U;
+                ++at;
+            } else if (is_word_character(line[start])) {
+                while (at < line.size() && is_word_character(line[at])) ++at;
+                if (!is_digit(line[start])) identifiers.insert(line.substr(start, at - start));
+            }
         }
     }
     return identifiers;

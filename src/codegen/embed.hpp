@@ -1,45 +1,22 @@
-// The C++ source of `--embed`, and the header that declares what it defines.
+// The C++ or C source of `--embed`, and the header that declares what it defines.
 #pragma once
 
-#include <string>
-#include <string_view>
-#include <unordered_map>
-#include <vector>
-
 #include "codegen/options.hpp"
-#include "shaderc_cook/permutations.hpp"
+#include "runtime/catalog.hpp"
 
 namespace shaderc_cook {
 
-/// "gen/shaders.cpp" gives "gen/shaders_embedded.hpp".
+/// "gen/shaders.cpp" gives "gen/shaders_embedded.hpp", and "gen/shaders.c" gives "gen/shaders_embedded.h".
 std::string embed_header_path(std::string_view source_path);
 
-class EmbedWriter {
-public:
-    explicit EmbedWriter(const CodegenOptions& options) : name_space_(options.effective_namespace() + "::embedded") {}
-
-    /// `permutation.file` names the module, and `source` the file that it is a permutation of.
-    void add(const std::string& source, const Permutation& permutation, const std::string& module,
-             const std::string& sidecar);
-
-    /// Depends on the namespace alone.
-    [[nodiscard]] std::string declarations() const;
-    [[nodiscard]] std::string source() const;
-
-private:
-    struct Row {
-        std::string file;
-        std::string key;
-        std::string initializer;
-    };
-
-    [[nodiscard]] std::string declared_body() const;
-
-    std::string name_space_;
-    std::unordered_map<std::string, std::size_t> modules_;
-    std::unordered_map<std::string, std::size_t> sidecars_;
-    std::string arrays_;
-    std::vector<Row> rows_;
+struct EmbeddedFiles {
+    std::string source{};
+    std::string header{};  ///< It depends on the namespace and the language alone.
 };
+
+/// The source holds `pack`, which was written from the catalog, and tables that point into it. `source_path` chooses
+/// the language.
+EmbeddedFiles generate_embedding(const Catalog& catalog, const PackImage& pack, std::string_view source_path,
+                                 const CodegenOptions& options);
 
 }  // namespace shaderc_cook

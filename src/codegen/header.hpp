@@ -5,28 +5,31 @@
 #include <string>
 
 #include "codegen/options.hpp"
+#include "shaderc_cook/permutations.hpp"
+#include "shaderc_cook/program.hpp"
 #include "shaderc_cook/reflection.hpp"
+#include "shaderc_cook/sidecar.hpp"
 
 namespace shaderc_cook {
 
+/// A stage's or program's place among its permutations.
+struct HeaderName {
+    std::string family{};       ///< The source's name, or the program's in the manifest.
+    Permutation permutation{};  ///< Its `file` counts from the output folder.
+    bool has_permutations = false;
+    bool is_one_of_several_entries = false;  ///< Of a foreign module, which the variant tells apart.
+};
+
 struct HeaderStage {
-    std::string file{};  ///< The module, from the output folder.
-    std::uint64_t stable_hash = 0;
-    const Reflection* reflection = nullptr;
-    std::string entry{};  ///< Tells apart the entry points of a module that has several.
+    HeaderName name{};
+    const Sidecar* sidecar = nullptr;
 };
 
 struct HeaderProgram {
-    std::string file{};
-    std::uint64_t stable_hash = 0;
-    std::uint64_t pipeline_layout_hash = 0;
+    HeaderName name{};
+    const Program* program = nullptr;
+    std::vector<const Sidecar*> stages{};  ///< Of its modules. Each is also among the header's stages.
 };
-
-template <>
-inline constexpr auto fields<HeaderProgram> = field_list(field("file", &HeaderProgram::file),
-                                                         field("stableHash", &HeaderProgram::stable_hash),
-                                                         field("pipelineLayoutHash",
-                                                               &HeaderProgram::pipeline_layout_hash));
 
 std::string generate_header(std::span<const HeaderStage> stages, std::span<const HeaderProgram> programs,
                             const CodegenOptions& options);

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "codegen/helper_types.hpp"
 #include "runtime/members.hpp"
 #include "shaderc_cook/stable_hash.hpp"
 
@@ -9,60 +10,6 @@ namespace shaderc_cook {
 namespace {
 
 constexpr std::uint32_t unlimited = std::numeric_limits<std::uint32_t>::max();
-
-constexpr std::string_view helper_types =
-    R"(/// An array element or matrix column that takes more room on the GPU than it needs.
-template <class T, ::std::size_t Stride>
-struct Padded {
-    T value{};
-    ::std::uint8_t padding[Stride - sizeof(T)]{};
-};
-
-/// An array whose last element has no padding, because the scalar layout puts the next member there.
-template <class T, ::std::size_t Stride, ::std::size_t Count>
-struct Clipped {
-    Padded<T, Stride> first[Count - 1]{};
-    T last{};
-
-    constexpr T& operator[](::std::size_t i) { return i + 1 < Count ? first[i].value : last; }
-    constexpr const T& operator[](::std::size_t i) const { return i + 1 < Count ? first[i].value : last; }
-};
-
-/// The bits of an IEEE half.
-struct Float16 {
-    ::std::uint16_t bits{};
-};
-
-/// The bits of a bfloat16_t, a floate4m3_t and a floate5m2_t.
-struct BFloat16 {
-    ::std::uint16_t bits{};
-};
-struct FloatE4M3 {
-    ::std::uint8_t bits{};
-};
-struct FloatE5M2 {
-    ::std::uint8_t bits{};
-};
-)";
-
-constexpr std::string_view alignment_helpers = R"(
-/// Holds a T where the GPU's layout does not give it the alignment that it asks for. Assign to it, or convert it back.
-template <class T>
-struct Unaligned {
-    ::std::uint8_t bytes[sizeof(T)]{};
-
-    Unaligned() = default;
-    Unaligned(const T& value) { ::std::memcpy(bytes, static_cast<const void*>(&value), sizeof(T)); }
-    operator T() const {
-        T value{};
-        ::std::memcpy(static_cast<void*>(&value), bytes, sizeof(T));
-        return value;
-    }
-};
-
-template <class T, ::std::size_t Alignment>
-using Fitted = ::std::conditional_t<alignof(T) <= Alignment, T, Unaligned<T>>;
-)";
 
 /// No buffer promises more than this to what is placed in it.
 constexpr std::uint32_t buffer_alignment = 16;
@@ -74,43 +21,7 @@ std::uint32_t common_alignment(std::initializer_list<std::uint32_t> numbers) {
     return bits & (0 - bits);
 }
 
-/// The std430 alignment that the members would have, or 0 if their offsets show a tighter layout.
-std::uint32_t standard_alignment(const std::vector<Member>& members) {
-    std::uint32_t largest = 1;
-    for (const Member& member : members) {
-        std::uint32_t own = member.type == "pointer" ? pointer_bytes : standard_alignment(member.members);
-        if (const auto type = parse_value_type(member.type)) {
-            own = type->scalar_bytes * std::bit_ceil(member.row_major ? type->columns : type->rows);
-        }
-        if (own == 0 || member.offset % own != 0 || member.array_stride % own != 0 || member.matrix_stride % own != 0)
-            return 0;
-        largest = std::max(largest, own);
-    }
-    return largest;
-}
-
-/// The `sizeof` for a struct member's type. Where there is room, a lone struct gets the tail padding that it would
-/// have in an array, so that both uses are one type.
-std::uint32_t struct_size(const Member& member, std::uint32_t room, BlockKind kind) {
-    if (member.size > room) return static_cast<std::uint32_t>(occupied_bytes(member, member.array.dims.size()));
-    if (!member.array_strides.empty()) return member.array_strides.back();
-    const std::uint32_t standard = standard_alignment(member.members);
-    const std::uint32_t least = standard != 0 && kind == BlockKind::uniform ? 16 : scalar_alignment(member);
-    const std::uint32_t whole = round_up(member.size, std::max(standard, least));
-    return whole <= room ? whole : member.size;
-}
-
 bool is_runtime_array(const Member& member) { return member.array_count == 0; }
-
-/// What a struct's name is hashed over: the layout, without what only a sidecar cares about.
-void hash_layout(StableHasher& hasher, const std::vector<Member>& members) {
-    hasher.add(static_cast<std::uint64_t>(members.size()));
-    for (const Member& member : members) {
-        hasher.add(member.name, member.type, member.offset, member.array.dims, member.array_strides,
-                   member.matrix_stride, member.row_major, member.type_name);
-        hash_layout(hasher, member.members);
-    }
-}
 
 std::string assertions_for(const std::string& type, const std::vector<std::pair<std::string, std::uint32_t>>& offsets,
                            std::uint32_t size, bool may_grow) {
@@ -125,8 +36,18 @@ std::string assertions_for(const std::string& type, const std::vector<std::pair<
 
 }  // namespace
 
-StructTypes::StructTypes(const CodegenOptions& options)
-    : prefix_(concat("::", options.effective_namespace(), "::types::")) {
+std::string scalar_type_name(const ValueType& type, const std::string& types) {
+    if (type.kind >= ScalarKind::bfloat) {
+        constexpr auto names = name_list("BFloat16", "FloatE4M3", "FloatE5M2");
+        return concat(types,
+                      names.at(static_cast<std::size_t>(type.kind) - static_cast<std::size_t>(ScalarKind::bfloat)));
+    }
+    if (type.kind == ScalarKind::floating) return type.scalar_bytes == 2 ? types + "Float16" : spelling_of(type);
+    return concat(type.kind == ScalarKind::signed_integer ? "::std::int" : "::std::uint", 8 * type.scalar_bytes, "_t");
+}
+
+StructTypes::StructTypes(const CodegenOptions& options, const StructSizes* sizes)
+    : prefix_(concat("::", options.effective_namespace(), "::types::")), sizes_(sizes) {
     for (const TypeMapping& mapping : options.types) mappings_[mapping.glsl] = mapping.cpp;
 }
 
@@ -152,18 +73,8 @@ StructTypes::CppType StructTypes::fitted(CppType type, std::uint32_t alignment) 
 StructTypes::CppType StructTypes::value_type(const ValueType& type) {
     CppType cpp{{}, type.column_bytes(), type.scalar_bytes};
     if (auto own = mapped(spelling_of(type), cpp.size, cpp.alignment)) return *own;
-    if (type.rows > 1) {
-        cpp.name = concat("::std::array<", value_type(type.scalar()).name, ", ", type.rows, '>');
-    } else if (type.kind >= ScalarKind::bfloat) {
-        constexpr auto names = name_list("BFloat16", "FloatE4M3", "FloatE5M2");
-        cpp.name = concat(prefix_,
-                          names.at(static_cast<std::size_t>(type.kind) - static_cast<std::size_t>(ScalarKind::bfloat)));
-    } else if (type.kind != ScalarKind::floating) {
-        cpp.name =
-            concat(type.kind == ScalarKind::signed_integer ? "::std::int" : "::std::uint", 8 * type.scalar_bytes, "_t");
-    } else {
-        cpp.name = type.scalar_bytes == 2 ? prefix_ + "Float16" : spelling_of(type);
-    }
+    cpp.name = type.rows > 1 ? concat("::std::array<", value_type(type.scalar()).name, ", ", type.rows, '>')
+                             : scalar_type_name(type, prefix_);
     return cpp;
 }
 
@@ -194,7 +105,7 @@ StructTypes::CppType StructTypes::element_type(const Member& member, std::uint32
             .value_or(CppType{"::std::uint64_t", pointer_bytes, pointer_bytes});
     if (const auto type = parse_value_type(member.type))
         return type->columns > 1 ? matrix_type(*type, member, place.alignment) : value_type(*type);
-    return define(member.type_name, member.members, struct_size(member, room, place.kind), place);
+    return struct_type(member.type_name, member.members, need_of_member(member, room, place.kind), place);
 }
 
 StructTypes::CppType StructTypes::member_type(const Member& member, std::uint32_t room, std::size_t first_level,
@@ -223,9 +134,32 @@ StructTypes::CppType StructTypes::member_type(const Member& member, std::uint32_
     return type;
 }
 
+StructTypes::CppType StructTypes::struct_type(const std::string& name, const std::vector<Member>& members,
+                                              const SizeNeed& need, const Place& place) {
+    StableHasher hasher;
+    hash_layout(hasher.add(name), members);
+    const std::uint64_t identity = hasher.hash();
+    needs_.add(identity, need);
+    const std::uint32_t size = sizes_ == nullptr ? need.size : sizes_->size_for(identity, need);
+    CppType type = define(name, members, identity, size, place);
+
+    // The stage knows it by the common type, unless the engine counts on its `sizeof`.
+    const std::uint32_t named_size =
+        sizes_ == nullptr || need.kind == SizeNeed::exact ? size : sizes_->common_size(identity);
+    if (!by_identity_and_size_.contains({identity, named_size})) {
+        std::vector<NamedType> unused;
+        define(name, members, identity, named_size, {place.block, place.kind, unused});
+    }
+    const std::string& cpp_name = by_identity_and_size_.at({identity, named_size});
+    place.named.push_back({name, place.block.name, cpp_name});
+    names_[name].insert(cpp_name);
+    return type;
+}
+
 /// A `size` of 0 asks for the smallest that holds the members.
 StructTypes::CppType StructTypes::define(const std::string& name, const std::vector<Member>& members,
-                                         std::uint32_t size, const Place& place) {
+                                         std::uint64_t identity, std::uint32_t size, const Place& place) {
+    std::string& remembered_name = by_identity_and_size_[{identity, size}];
     NameScope scope;
     std::vector<std::string> names;
     names.reserve(members.size());
@@ -281,23 +215,20 @@ StructTypes::CppType StructTypes::define(const std::string& name, const std::vec
     const std::string base = cpp_identifier(name);
     const std::string cpp_name =
         concat(base, base.ends_with('_') ? "" : "_", to_hex(hasher.add(name, size).hash()).substr(4));
-    place.named.push_back({name, place.block.name, cpp_name});
+    remembered_name = cpp_name;
+
     // The scalar layout lets a struct end short of its alignment, which C++ allows only when packed.
     const bool is_packed = size % alignment != 0;
     const auto [entry, is_new] = defined_.try_emplace(
         cpp_name, CppType{prefix_ + cpp_name, size, is_packed ? 1 : alignment, {}, is_packed ? 0 : most_alignment});
-    if (!is_new) return entry->second;
-    append(structs_, is_packed ? "\n#pragma pack(push, 1)" : "", "\nstruct ", cpp_name, " {\n", body, tail, "};\n",
-           is_packed ? "#pragma pack(pop)\n" : "");
-    structs_ += assertions_for(cpp_name, offsets, size, may_grow);
+    if (is_new)
+        definitions_.push_back(
+            {cpp_name, identity, body + tail, assertions_for(cpp_name, offsets, size, may_grow), is_packed});
     return entry->second;
 }
 
 void StructTypes::add_block(const BufferLayout& block, BlockKind kind, std::vector<NamedType>& named) {
-    std::uint32_t size = block.stride >= occupied_bytes(block) ? block.stride : 0;
-    if (kind == BlockKind::push_constants) size = round_up(block.size, 4U);
-    if (kind == BlockKind::shader_record) size = block.size;
-    define(block.name, block.members, size, {block, kind, named});
+    struct_type(block.name, block.members, need_of_block(block, kind), {block, kind, named});
 }
 
 std::string StructTypes::mapped_types() const {
@@ -307,7 +238,24 @@ std::string StructTypes::mapped_types() const {
 }
 
 std::string StructTypes::definitions() const {
-    return concat(helper_types, mapping_checks_.empty() ? "" : alignment_helpers, structs_);
+    std::map<std::uint64_t, std::vector<std::string_view>> twins;
+    for (const Definition& definition : definitions_) twins[definition.identity].emplace_back(definition.name);
+    std::string declarations;
+    std::string structs;
+    std::string conversions;
+    for (const auto& [name, identity, members, assertions, is_packed] : definitions_) {
+        append(structs, is_packed ? "\n#pragma pack(push, 1)" : "", "\nstruct ", name, " {\n", members);
+        if (twins[identity].size() > 1) append(declarations, "struct ", name, ";\n");
+        for (const std::string_view twin : twins[identity]) {
+            if (twin == name) continue;
+            append(structs, "    operator ", prefix_, twin, "() const;\n");
+            append(conversions, "inline ", name, "::operator ", prefix_, twin, "() const { return ", prefix_,
+                   "support::resized<", prefix_, twin, ">(*this); }\n");
+        }
+        append(structs, "};\n", is_packed ? "#pragma pack(pop)\n" : "", assertions);
+    }
+    return concat(helper_types, mapping_checks_.empty() ? "" : alignment_helpers,
+                  declarations.empty() ? "" : twin_helper, declarations, structs, conversions);
 }
 
 }  // namespace shaderc_cook

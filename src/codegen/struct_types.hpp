@@ -7,17 +7,14 @@
 
 #include "codegen/cpp_text.hpp"
 #include "codegen/options.hpp"
+#include "codegen/struct_sizes.hpp"
 #include "runtime/value_type.hpp"
 #include "shaderc_cook/reflection.hpp"
 
 namespace shaderc_cook {
 
-enum class BlockKind : std::uint8_t {
-    uniform,
-    storage,
-    push_constants,  ///< `sizeof` is where the block's range ends, on a multiple of 4.
-    shader_record,   ///< `sizeof` is where the block ends.
-};
+/// `types` is the namespace of the header's types, with its final "::".
+std::string scalar_type_name(const ValueType& type, const std::string& types);
 
 /// A struct or block that one stage uses, under its GLSL name.
 struct NamedType {
@@ -26,10 +23,16 @@ struct NamedType {
     std::string cpp_name{};
 };
 
-/// Defines each distinct struct once. A type's name ends in a hash of its layout, and so depends on nothing else.
+/// Defines each distinct struct once, under a name that ends in a hash of its layout and size.
+///
+/// Where a struct's common size does not suit a place, that place gets a twin: the same members with other padding
+/// after them. Twins convert to each other.
 class StructTypes {
 public:
-    explicit StructTypes(const CodegenOptions& options);
+    /// It takes two passes. The first has no `sizes`, and is only good for the `needs` that the second is given.
+    StructTypes(const CodegenOptions& options, const StructSizes* sizes);
+
+    [[nodiscard]] const StructSizes& needs() const { return needs_; }
 
     /// Defines the block and the structs in it, and appends their names to `named`, the block's last.
     void add_block(const BufferLayout& block, BlockKind kind, std::vector<NamedType>& named);
@@ -37,6 +40,9 @@ public:
     /// The contents of the `types` namespace: aliases for the user's types, and all the rest.
     [[nodiscard]] std::string mapped_types() const;
     [[nodiscard]] std::string definitions() const;
+
+    /// By GLSL name, each type that stages know under that name.
+    [[nodiscard]] const std::map<std::string, std::set<std::string>>& names() const { return names_; }
 
 private:
     struct CppType {
@@ -54,7 +60,18 @@ private:
         std::uint32_t alignment = 0;  ///< What the member at hand can count on.
     };
 
-    CppType define(const std::string& name, const std::vector<Member>& members, std::uint32_t size, const Place& place);
+    struct Definition {
+        std::string name;
+        std::uint64_t identity;
+        std::string members;
+        std::string assertions;
+        bool is_packed;
+    };
+
+    CppType struct_type(const std::string& name, const std::vector<Member>& members, const SizeNeed& need,
+                        const Place& place);
+    CppType define(const std::string& name, const std::vector<Member>& members, std::uint64_t identity,
+                   std::uint32_t size, const Place& place);
     CppType member_type(const Member& member, std::uint32_t room, std::size_t first_level, const Place& place);
     CppType element_type(const Member& member, std::uint32_t room, const Place& place);
     CppType value_type(const ValueType& type);
@@ -67,7 +84,11 @@ private:
     std::map<std::string, std::string> mappings_;
     std::map<std::string, std::string> mapping_checks_;
     std::map<std::string, CppType> defined_;
-    std::string structs_;
+    std::map<std::pair<std::uint64_t, std::uint32_t>, std::string> by_identity_and_size_;
+    std::map<std::string, std::set<std::string>> names_;
+    std::vector<Definition> definitions_;
+    const StructSizes* sizes_;
+    StructSizes needs_;
 };
 
 }  // namespace shaderc_cook

@@ -1,12 +1,13 @@
 #include "cook/derived.hpp"
 
 #include "codegen/embed.hpp"
-#include "codegen/header.hpp"
 #include "compiler/toolchain.hpp"
+#include "cook/inventory.hpp"
 #include "cook/programs.hpp"
 #include "cook/stage_messages.hpp"
 #include "outputs/freshness.hpp"
 #include "platform/paths.hpp"
+#include "runtime/bindings.hpp"
 #include "runtime/diagnostics.hpp"
 #include "runtime/text.hpp"
 #include "shaderc_cook/sidecar.hpp"
@@ -37,15 +38,22 @@ public:
           is_forced_(is_forced),
           stages_(stages.products),
           contents_(*stages.contents),
+          stage_outcomes_(stages.outcomes),
           inputs_(stages.input_ids),
-          owner_(plan_.owners.empty() ? no_owner : plan_.owners.front()) {}
+          owner_(plan_.owners.empty() ? no_owner : plan_.owners.front()),
+          inventory_(plan, stages, programs_) {}
 
     DerivedResults run() {
         DerivedResults results;
         if (!plan_.programs.empty()) results.programs = cook_programs();
         for (const PlannedIndex& index : plan_.indexes) results.generated.push_back(cook_index(index));
         if (!plan_.header.path.empty()) results.generated.push_back(cook_header());
-        if (!plan_.embed.path.empty()) results.generated.push_back(cook_embed());
+        if (plan_.needs_catalog()) {
+            const std::string recipe =
+                recipe_for_all([](const Product& stage) { return digest_of(stage.hashes, stage.outputs[0].digest); });
+            if (!plan_.embed.path.empty()) results.generated.push_back(cook_embed(recipe));
+            if (!plan_.pack.path.empty()) results.generated.push_back(cook_pack(recipe));
+        }
         results.findings = std::move(findings_);
         return results;
     }
@@ -63,7 +71,7 @@ private:
         const auto reason =
             is_forced_ ? "--force" : why_stale(previous, target.recipe, folder_.history.files(), folder_.planned);
         if (!reason) {
-            outcome.stable_hash = previous->hashes.stable;
+            outcome.set_hashes(previous->hashes);
             return {outcome, folder_.history.keep(*previous, target.owner)};
         }
         outcome.reason = *reason;
@@ -79,7 +87,7 @@ private:
         const bool is_changed = published->is_changed();
         const StageHashes before = previous == nullptr ? StageHashes{} : previous->hashes;
         outcome.status = is_changed ? Status::cooked : Status::skipped;
-        outcome.stable_hash = made->hashes.stable;
+        outcome.set_hashes(made->hashes);
         outcome.interface_changed = is_changed && before.stable != made->hashes.stable;
         outcome.layout_changed = is_changed && before.layout != made->hashes.layout;
         if (!is_changed) outcome.reason.clear();
@@ -103,11 +111,8 @@ private:
         return digest;
     }
 
-    [[nodiscard]] bool has_failed_stage() const {
-        return std::find(stages_.begin(), stages_.end(), nullptr) != stages_.end();
-    }
-    [[nodiscard]] std::string name_of_output(const std::string& path) const {
-        return relative_path(path, plan_.output_root);
+    [[nodiscard]] bool has_failure() const {
+        return has<const Product*>(stages_, nullptr) || has<const Product*>(programs_, nullptr);
     }
 
     Result<const Sidecar*> sidecar_of(std::size_t job) {
@@ -120,6 +125,7 @@ private:
         LinkReport report = linker_->link(planned);
         if (!report.program) return std::move(report.diagnostics);
         const Program& program = *report.program;
+        if (!plan_.header.path.empty() || plan_.needs_catalog()) inventory_.keep(program);
         return Made{
             {to_json(program)}, {program.stable_hash, program.pipeline_layout_hash}, std::move(report.diagnostics)};
     }
@@ -139,6 +145,12 @@ private:
             program.outcome.source = plan_.named_programs[planned.named].name;
             if (!program.outcome.diagnostics.empty())
                 program.outcome.choices = choices_of(planned.jobs, planned.permutation.variant, plan_);
+            StableHasher code;
+            for (const std::size_t job : planned.jobs) {
+                program.outcome.code_changed |= stage_outcomes_[job].code_changed;
+                code.add(stage_outcomes_[job].spirv_hash);
+            }
+            if (program.product != nullptr) program.outcome.spirv_hash = code.hash();
             outcomes.push_back(std::move(program.outcome));
             programs_.push_back(program.product);
         }
@@ -171,60 +183,84 @@ private:
         return update({{{index.output, OutputKind::index, "the manifest"}}, owner_, recipe_of(listed)}, make).outcome;
     }
 
+    /// Names and permutations follow from the manifest, the sources and the outputs' paths.
+    template <class FactOf>
+    [[nodiscard]] std::string recipe_for_all(FactOf fact_of) const {
+        Digest programs;
+        for (std::size_t i = 0; i < programs_.size(); ++i)
+            programs = digest_of(programs, plan_.programs[i].permutation.file,
+                                 programs_[i] == nullptr ? Digest{} : programs_[i]->outputs[0].digest);
+        return recipe_of(plan_.codegen, plan_.manifest.digest, programs, digest_of_stages([&](std::size_t job) {
+                             return digest_of(plan_.sources[plan_.jobs[job].source].name,
+                                              plan_.jobs[job].family->variant, fact_of(*stages_[job]));
+                         }));
+    }
+
     Outcome cook_header() {
-        std::vector<HeaderProgram> programs;
-        for (std::size_t i = 0; i < programs_.size(); ++i) {
-            if (programs_[i] == nullptr) continue;
-            programs.push_back({name_of_output(plan_.programs[i].permutation.file), programs_[i]->hashes.stable,
-                                programs_[i]->hashes.layout});
-        }
-        const Digest interfaces = digest_of_stages([&](std::size_t job) { return stages_[job]->hashes.stable; });
         const Target target{{{plan_.header.path, OutputKind::cpp, plan_.header.named_by}},
                             plan_.header.owner,
-                            recipe_of(plan_.codegen, interfaces, programs)};
+                            recipe_for_all([](const Product& stage) { return stage.hashes.stable; })};
         const auto make = [&]() -> Result<Made, Errors> {
-            if (has_failed_stage() || programs.size() != programs_.size()) return Errors{};
-            std::vector<HeaderStage> stages;
-            for (std::size_t job = 0; job < plan_.jobs.size(); ++job) {
-                if (!plan_.jobs[job].family->options.reflect) continue;
-                const auto sidecar = sidecar_of(job);
-                if (!sidecar) return Errors{sidecar.error()};
-                const Family& family = *plan_.jobs[job].family;
-                stages.push_back({name_of_output(plan_.jobs[job].output), stages_[job]->hashes.stable,
-                                  &(*sidecar)->reflection, family.entry ? family.variant : ""});
-            }
-            return Made{{generate_header(stages, programs, plan_.codegen)}};
+            if (has_failure()) return Errors{};
+            const auto stages = inventory_.header_stages();
+            const auto programs = stages ? inventory_.header_programs() : stages.error();
+            if (!programs) return Errors{programs.error()};
+            return Made{{generate_header(*stages, *programs, plan_.codegen)}};
         };
         return update(target, make).outcome;
     }
 
-    Outcome cook_embed() {
-        const Digest modules = digest_of_stages([&](std::size_t job) {
-            const Job& planned = plan_.jobs[job];
-            Digest contents;
-            for (const ProductOutput& output : stages_[job]->outputs) contents = digest_of(contents, output.digest);
-            return digest_of(contents, plan_.sources[planned.source].name, planned.family->variant,
-                             planned.family->choices(planned.permutation));
-        });
-        const Target target{{{plan_.embed.path, OutputKind::cpp, plan_.embed.named_by},
-                             {embed_header_path(plan_.embed.path), OutputKind::cpp, plan_.embed.named_by}},
-                            plan_.embed.owner,
-                            recipe_of(plan_.codegen, modules)};
+    struct Packed {
+        Catalog catalog;
+        PackImage image;
+    };
+
+    /// Made once, for the pack and the embedded source.
+    const Result<Packed, Errors>& packed(const std::string& for_file) {
+        if (packed_) return *packed_;
+        if (has_failure()) return packed_.emplace(Errors{});
+        auto catalog = inventory_.catalog();
+        if (!catalog) return packed_.emplace(Errors{catalog.error()});
+        auto image = write_pack(*catalog);
+        if (!image) return packed_.emplace(Errors{{for_file, 0, image.error().message}});
+        return packed_.emplace(Packed{std::move(*catalog), std::move(*image)});
+    }
+
+    Outcome cook_embed(const std::string& recipe) {
+        const GeneratedFile& file = plan_.embed;
+        const Target target{{{file.path, OutputKind::cpp, file.named_by},
+                             {embed_header_path(file.path), OutputKind::cpp, file.named_by}},
+                            file.owner,
+                            recipe};
         const auto make = [&]() -> Result<Made, Errors> {
-            if (has_failed_stage()) return Errors{};
-            EmbedWriter writer(plan_.codegen);
-            for (std::size_t index = 0; index < plan_.jobs.size(); ++index) {
-                const Job& job = plan_.jobs[index];
-                const auto module = contents_.bytes_of(*stages_[index], OutputKind::module);
-                const auto sidecar = contents_.bytes_of(*stages_[index], OutputKind::sidecar);
-                if (!module || !sidecar) return Errors{module ? sidecar.error() : module.error()};
-                writer.add(plan_.sources[job.source].name,
-                           {name_of_output(job.output), job.family->variant, job.family->choices(job.permutation)},
-                           *module, *sidecar);
-            }
-            return Made{{writer.source(), writer.declarations()}};
+            const auto& all = packed(file.path);
+            if (!all) return all.error();
+            auto [source, header] = generate_embedding(all->catalog, all->image, file.path, plan_.codegen);
+            Made made;
+            made.contents.push_back(std::move(source));
+            made.contents.push_back(std::move(header));
+            return made;
         };
         return update(target, make).outcome;
+    }
+
+    Outcome cook_pack(const std::string& recipe) {
+        const GeneratedFile& file = plan_.pack;
+        const auto make = [&]() -> Result<Made, Errors> {
+            const auto& all = packed(file.path);
+            if (!all) return all.error();
+            const std::vector<CatalogStage>& stages = all->catalog.stages;
+            const auto twin = std::adjacent_find(stages.begin(), stages.end(),
+                                                 [](const auto& a, const auto& b) { return a.key == b.key; });
+            if (twin != stages.end())
+                return Errors{{file.path, 0,
+                               concat(twin->file, " and ", twin[1].file, " would both be found as ",
+                                      key_text(twin->key), "; rename one of their sources")}};
+            Made made;
+            made.contents.push_back(std::move((**packed_).image.bytes));  // Nothing comes after the pack.
+            return made;
+        };
+        return update({{{file.path, OutputKind::pack, file.named_by}}, file.owner, recipe}, make).outcome;
     }
 
     const Plan& plan_;
@@ -232,11 +268,14 @@ private:
     const bool is_forced_;
     const std::vector<const Product*>& stages_;
     StageContents& contents_;
+    const std::vector<Outcome>& stage_outcomes_;
     const InputFiles& inputs_;
     const Owner owner_;
     std::vector<const Product*> programs_;
     std::vector<Finding> findings_;
     std::optional<ProgramLinker> linker_;
+    Inventory inventory_;
+    std::optional<Result<Packed, Errors>> packed_;
 };
 
 }  // namespace

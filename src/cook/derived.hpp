@@ -1,4 +1,4 @@
-// What is made from cooked stages: programs, permutation indexes and C++.
+// What is made from cooked stages: programs, permutation indexes, C++ and the pack.
 #pragma once
 
 #include "cook/stages.hpp"
@@ -7,7 +7,7 @@ namespace shaderc_cook {
 
 struct DerivedResults {
     std::vector<Outcome> programs{};
-    std::vector<Outcome> generated{};  ///< Indexes and C++.
+    std::vector<Outcome> generated{};  ///< Indexes, C++ and the pack.
     std::vector<Finding> findings{};
 };
 

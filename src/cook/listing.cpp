@@ -2,12 +2,12 @@
 
 #include <numeric>
 
-#include "cache/packing.hpp"
 #include "compiler/spirv_tools.hpp"
 #include "cook/depfile.hpp"
 #include "cook/stage_messages.hpp"
 #include "plan/source_finder.hpp"
 #include "platform/paths.hpp"
+#include "runtime/binary.hpp"
 #include "runtime/diagnostics.hpp"
 #include "workers/disk_sources.hpp"
 #include "workers/pool.hpp"
@@ -100,7 +100,8 @@ private:
             return CompileOrder{{}, false, false, request_for(jobs[i])};
         };
         batch.finish = [&](std::size_t i, const Result<std::string>& packed) {
-            stages[i] = packed ? Result<CompiledStage>(unpack<CompileReply>(*packed).value().stage) : packed.error();
+            stages[i] =
+                packed ? Result<CompiledStage>(from_binary<CompileReply>(*packed).value().stage) : packed.error();
         };
         batch.take_note = [](const std::string& /*header*/) {};
         WorkerPool(request_.workers, request_.limits).run(std::move(batch));

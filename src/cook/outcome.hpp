@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "cache/stage_cache.hpp"
 #include "compiler/options.hpp"
 #include "outputs/findings.hpp"
 #include "outputs/write_guard.hpp"
@@ -37,9 +38,19 @@ struct Outcome {
     bool interface_changed = false;
     bool layout_changed = false;
     std::uint64_t stable_hash = 0;
+    std::uint64_t spirv_hash = 0;  ///< A program's is a hash of its stages'.
+    std::uint64_t layout_hash = 0;
     std::string reason{};  ///< Why it was not skipped.
     std::vector<Diagnostic> diagnostics{};
     Choices choices{};  ///< Filled in only beside diagnostics.
+
+    void set_hashes(const StageHashes& hashes) {
+        stable_hash = hashes.stable;
+        spirv_hash = hashes.spirv;
+        layout_hash = hashes.layout;
+    }
+
+    [[nodiscard]] bool has_changes() const { return code_changed || interface_changed || layout_changed; }
 };
 
 template <>
@@ -47,6 +58,7 @@ inline constexpr auto fields<Outcome> =
     field_list(field("source", &Outcome::source), field("output", &Outcome::output), field("status", &Outcome::status),
                field("codeChanged", &Outcome::code_changed), field("interfaceChanged", &Outcome::interface_changed),
                field("layoutChanged", &Outcome::layout_changed), field("stableHash", &Outcome::stable_hash).sparse(),
+               field("spirvHash", &Outcome::spirv_hash).sparse(), field("layoutHash", &Outcome::layout_hash).sparse(),
                field("reason", &Outcome::reason), field("diagnostics", &Outcome::diagnostics),
                field("permutation", &Outcome::choices).sparse());
 
@@ -65,7 +77,7 @@ struct CookResult {
     bool is_refused = false;  ///< For a bad command line or manifest; nothing was done.
     std::vector<Outcome> stages{};
     std::vector<Outcome> programs{};
-    std::vector<Outcome> generated{};  ///< Indexes and C++.
+    std::vector<Outcome> generated{};  ///< Indexes, C++ and the pack.
     std::vector<std::string> removed{};
     std::vector<Finding> findings{};        ///< Under --check.
     std::vector<Diagnostic> diagnostics{};  ///< Those that belong to no one output.

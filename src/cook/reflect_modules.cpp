@@ -1,11 +1,11 @@
 #include "cook/reflect_modules.hpp"
 
-#include "cache/packing.hpp"
-#include "outputs/name_parts.hpp"
 #include "outputs/verify.hpp"
 #include "outputs/write_guard.hpp"
 #include "platform/folder_tree.hpp"
 #include "platform/machine.hpp"
+#include "runtime/binary.hpp"
+#include "runtime/name_parts.hpp"
 #include "workers/pool.hpp"
 
 namespace shaderc_cook {
@@ -15,7 +15,7 @@ namespace {
 Result<std::size_t> write_sidecars(const std::string& path, const Result<std::string>& packed,
                                    const std::string& entry) {
     if (!packed) return Diagnostic{path, 0, "SPIRV-Cross cannot read the module: it " + packed.error().message};
-    const auto [sidecars, error] = unpack<ReflectReply>(*packed).value();
+    const auto [sidecars, error] = from_binary<ReflectReply>(*packed).value();
     if (sidecars.empty()) return Diagnostic{path, 0, error};
     std::vector<std::string> names;
     names.reserve(sidecars.size());

@@ -1,6 +1,5 @@
 #include "cook/stages.hpp"
 
-#include "cache/packing.hpp"
 #include "compiler/toolchain.hpp"
 #include "cook/include_case.hpp"
 #include "cook/stage_messages.hpp"
@@ -8,6 +7,7 @@
 #include "platform/backlog.hpp"
 #include "platform/machine.hpp"
 #include "platform/paths.hpp"
+#include "runtime/binary.hpp"
 #include "runtime/diagnostics.hpp"
 #include "runtime/field_diff.hpp"
 #include "shaderc_cook/sidecar.hpp"
@@ -30,7 +30,7 @@ inline constexpr auto fields<StageRecipe> = field_list(field("toolchain", &Stage
 namespace {
 
 std::string recipe_change(const std::string& before_bytes, const StageRecipe& now) {
-    const auto before = unpack<StageRecipe>(before_bytes);
+    const auto before = from_binary<StageRecipe>(before_bytes);
     if (!before || before->toolchain != now.toolchain) return "the version of shaderc-cook or of a library changed";
     return "options changed: " + join(FieldDiff::between(before->request, now.request), "; ");
 }
@@ -68,8 +68,8 @@ public:
         results_.products.resize(plan_.jobs.size());
         results_.input_ids.is_complete = false;
         results_.contents = std::make_unique<StageContents>(
-            files_,
-            StageContents::Needs{!plan.programs.empty() || !plan.header.path.empty(), !plan.embed.path.empty()});
+            files_, StageContents::Needs{!plan.programs.empty() || !plan.header.path.empty() || plan.needs_catalog(),
+                                         plan.needs_catalog()});
     }
 
     StageResults run(WorkerPool& workers, const Progress& progress) {
@@ -117,7 +117,7 @@ private:
     }
 
     [[nodiscard]] Target target_for(const Job& job, const StageRecipe& recipe) const {
-        return {job.outputs(), plan_.sources[job.source].owner, pack(recipe)};
+        return {job.outputs(), plan_.sources[job.source].owner, to_binary(recipe)};
     }
 
     void try_without_compiler(std::size_t index) {
@@ -137,7 +137,7 @@ private:
             outcome.reason = std::move(*reason);
         } else {
             results_.products[index] = folder_.history.keep(*previous, target.owner);
-            outcome.stable_hash = previous->hashes.stable;
+            outcome.set_hashes(previous->hashes);
             return;
         }
         const auto state_of = [&](const std::string& path) { return files_.state(files_.number_of(path)); };
@@ -186,7 +186,7 @@ private:
         batch.finish = [&, done = std::size_t{0}, total = batch.tasks.size()](
                            std::size_t index, const Result<std::string>& packed) mutable {
             if (packed) {
-                CompileReply reply = unpack<CompileReply>(*packed).value();
+                CompileReply reply = from_binary<CompileReply>(*packed).value();
                 results_.cache_writes.add(reply.cache_writes);
                 writing.add([this, index, stage = std::move(reply.stage)] {
                     finish(index, plan_.request_for(plan_.jobs[index]), stage, Status::cooked);
@@ -262,10 +262,10 @@ private:
         auto published = publish(folder_, target, files, product, results_.input_ids);
         if (!published) return published.error();
         results_.products[index] = published->product;
-        results_.contents->keep(*published->product, files, stage.packed_sidecar);
+        results_.contents->keep(*published->product, stage);
         Outcome& outcome = results_.outcomes[index];
         outcome.status = status;
-        outcome.stable_hash = stage.hashes.stable;
+        outcome.set_hashes(stage.hashes);
         if (const auto* sidecar = file_of_kind(published->files, OutputKind::sidecar);
             sidecar != nullptr && sidecar->differs()) {
             const StageHashes before = hashes_before(*sidecar, folder_.history.previous(outcome.output));

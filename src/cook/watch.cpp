@@ -3,6 +3,7 @@
 #include <set>
 #include <unordered_set>
 
+#include "cook/told_outputs.hpp"
 #include "platform/file_events.hpp"
 #include "platform/folder_tree.hpp"
 #include "platform/paths.hpp"
@@ -118,7 +119,10 @@ bool has_news(const CookResult& result, const CookResult& before) {
         return now.status == Status::skipped ? then.status != Status::failed
                                              : now.status == Status::failed && now.diagnostics == then.diagnostics;
     };
-    return result.is_refused != before.is_refused ||
+    const auto has_changes = [](const std::vector<Outcome>& outcomes) {
+        return std::any_of(outcomes.begin(), outcomes.end(), std::mem_fn(&Outcome::has_changes));
+    };
+    return has_changes(result.stages) || has_changes(result.programs) || result.is_refused != before.is_refused ||
            (!result.diagnostics.empty() && result.diagnostics != before.diagnostics) ||
            count_of(result.programs, Status::cooked) != 0 || !result.removed.empty() ||
            !std::equal(result.stages.begin(), result.stages.end(), before.stages.begin(), before.stages.end(), is_same);
@@ -131,7 +135,8 @@ Result<void> watch(CookRequest request, const Progress& progress,
     auto events = FileEvents::open();
     if (!events) return events.error();
     WorkerPool workers(request.workers, request.limits);
-    CookResult result = cook(request, workers, progress);
+    ToldOutputs told;
+    CookResult result = told.since_last(cook(request, workers, progress));
     request.force = false;
     workers.warm_up(versions_of(result));
     Interests interests(request, result);
@@ -141,7 +146,7 @@ Result<void> watch(CookRequest request, const Progress& progress,
         if (is_worth_telling && !on_cook(result)) return {};
         // A change in a folder that was not watched yet raised no event, so only another cook can find it.
         const Relevance change = *has_new_folders ? Relevance::possible : wait_for_change(*events, interests);
-        CookResult next = cook(request, workers, progress);
+        CookResult next = told.since_last(cook(request, workers, progress));
         is_worth_telling = change == Relevance::certain || has_news(next, result);
         result = std::move(next);
         interests = Interests(request, result);

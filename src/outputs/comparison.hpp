@@ -1,4 +1,4 @@
-// What changed between two sidecars, program files or output folders.
+// What changed between two sidecars, program files, output folders or packs.
 #pragma once
 
 #include <variant>
@@ -12,6 +12,9 @@ using SidecarOrProgram = std::variant<Sidecar, Program>;
 
 /// Goes by the contents, since users name these files as they like. A module stands for its sidecar.
 Result<SidecarOrProgram> load_sidecar_or_program(const std::string& path);
+
+/// `name` is a stage's or program's name or file.
+Result<SidecarOrProgram> load_from_pack(const std::string& path, const std::string& name);
 
 struct Comparison {
     std::vector<std::string> lines;

@@ -5,6 +5,7 @@
 #include "outputs/verify.hpp"
 #include "platform/files.hpp"
 #include "platform/paths.hpp"
+#include "runtime/pack_format.hpp"
 #include "runtime/strings.hpp"
 #include "runtime/text.hpp"
 #include "shaderc_cook/permutations.hpp"
@@ -31,6 +32,7 @@ bool is_sidecar(std::string_view head) { return has_keys(head, {"stableHash", "s
 bool is_program(std::string_view head) { return has_keys(head, {"stableHash", "pipelineLayoutHash"}); }
 bool is_index(std::string_view head) { return has_keys(head, {"stableHash", "permutations"}); }
 bool is_generated_cpp(std::string_view head) { return text_of_head(head).starts_with(generated_banner); }
+bool is_pack(std::string_view head) { return head.starts_with(pack_magic); }
 bool is_stamp(std::string_view /*head*/) { return false; }  // A stamp is empty.
 
 /// Ours, or glslc's: one rule with neither variables nor commands, and perhaps an empty rule for each prerequisite.
@@ -74,7 +76,7 @@ bool is_listing(std::string_view head) {
 }
 
 /// By OutputKind.
-constexpr std::array<OutputTraits, 9> output_traits{{
+constexpr std::array<OutputTraits, 10> output_traits{{
     {"a module", module_suffix, false, is_module, verify_stage, explain_module},
     {"a sidecar", sidecar_suffix, false, is_sidecar, verify_stage, explain_sidecar},
     {"a program file", program_suffix, true, is_program, verify_program, explain_program},
@@ -84,6 +86,7 @@ constexpr std::array<OutputTraits, 9> output_traits{{
     {"a stamp", "", true, is_stamp},
     {"a report", "", true, is_report},
     {"a compiled or preprocessed stage", "", true, is_listing},
+    {"a pack", "", false, is_pack, verify_pack},
 }};
 
 }  // namespace
@@ -96,6 +99,19 @@ std::optional<OutputKind> kind_of_name(std::string_view path) {
         if (!suffix.empty() && ends_with_any_case(path, suffix)) return static_cast<OutputKind>(kind);
     }
     return std::nullopt;
+}
+
+bool starts_like(const std::string& path, OutputKind kind) {
+    bool recognised = false;
+    std::ignore = read_in_pieces(path, [&](std::string_view head) {
+        recognised = traits_of(kind).recognises(head);
+        return false;
+    });
+    return recognised;
+}
+
+bool names_pack(const std::string& path) {
+    return !kind_of_name(path) && (ends_with_any_case(path, pack_suffix) || starts_like(path, OutputKind::pack));
 }
 
 std::string sidecar_path_for(const std::string& path) {

@@ -7,13 +7,13 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/name_parts.hpp"
 #include "shaderc_cook/result.hpp"
 
 namespace shaderc_cook {
 
-enum class OutputKind : std::uint8_t { module, sidecar, program, index, cpp, depfile, stamp, report, listing };
+enum class OutputKind : std::uint8_t { module, sidecar, program, index, cpp, depfile, stamp, report, listing, pack };
 
-inline constexpr std::string_view module_suffix = ".spv";
 inline constexpr std::string_view default_manifest_name = "shaderc-cook.json";
 
 struct ComparedFile;
@@ -41,6 +41,15 @@ std::optional<OutputKind> kind_of_name(std::string_view path);
 
 /// False for a name that only an output or a manifest has, which no rule can make a stage of.
 inline bool can_be_source(std::string_view name) { return !name.ends_with(module_suffix) && !name.ends_with(".json"); }
+
+/// False also if the file cannot be read.
+bool starts_like(const std::string& path, OutputKind kind);
+
+/// Only a custom: a pack may have any name, and other programs' files have this one too.
+inline constexpr std::string_view pack_suffix = ".pack";
+
+/// Whether a file that a user names is meant as a pack, however damaged.
+bool names_pack(const std::string& path);
 
 /// The sidecar that a user means by naming it or its module.
 std::string sidecar_path_for(const std::string& path);

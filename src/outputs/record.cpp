@@ -1,6 +1,6 @@
 #include "outputs/record.hpp"
 
-#include "cache/packing.hpp"
+#include "cache/sealing.hpp"
 #include "platform/folders.hpp"
 #include "platform/paths.hpp"
 
@@ -26,7 +26,7 @@ Record RecordStore::load() {
     Record record;
     loaded_stamp_ = {};
     if (const auto contents = read_file(snapshot_)) {
-        record = unpack_sealed<Record>(contents->bytes, record_format()).value_or(Record{});
+        record = from_sealed<Record>(contents->bytes, record_format()).value_or(Record{});
         loaded_stamp_ = contents->stamp;
     }
     for (PendingWrite& pending : read_journal()) record.pending_writes.push_back(std::move(pending));
@@ -39,9 +39,9 @@ std::vector<PendingWrite> RecordStore::read_journal() const {
     std::vector<PendingWrite> pending_writes;
     const auto contents = read_file(journal_);
     if (!contents) return pending_writes;
-    Unpacker journal(contents->bytes);
+    BinaryReader journal(contents->bytes);
     for (std::string_view entry; journal.read(entry);) {
-        if (auto pending = unpack_sealed<PendingWrite>(entry, record_format()))
+        if (auto pending = from_sealed<PendingWrite>(entry, record_format()))
             pending_writes.push_back(std::move(*pending));
     }
     return pending_writes;
@@ -49,7 +49,7 @@ std::vector<PendingWrite> RecordStore::read_journal() const {
 
 Result<void> RecordStore::note_pending(const std::vector<PendingWrite>& pending_writes) const {
     std::string bytes;
-    for (const PendingWrite& pending : pending_writes) pack_into(bytes, seal(pack(pending), record_format()));
+    for (const PendingWrite& pending : pending_writes) append_binary(bytes, seal(to_binary(pending), record_format()));
     if (append_to_file(journal_, bytes)) return {};
     if (auto made = make_folders(std::string(folder_of(journal_))); !made) return made;
     return append_to_file(journal_, bytes);
@@ -58,7 +58,7 @@ Result<void> RecordStore::note_pending(const std::vector<PendingWrite>& pending_
 Result<void> RecordStore::save(const std::function<Record(std::vector<PendingWrite>)>& build) const {
     const auto folder = LockedFolder::open(std::string(folder_of(snapshot_)));
     if (!folder) return folder.error();
-    const std::string bytes = seal(pack(build(read_journal())), record_format());
+    const std::string bytes = seal(to_binary(build(read_journal())), record_format());
     if (auto written = folder->replace(std::array{NewFile{file_name_of(snapshot_), bytes}}); !written) return written;
     return remove_file(journal_);
 }
@@ -71,7 +71,7 @@ void RecordStore::remove_abandoned(const std::string& cache_folder) {
         if (!entry.name.ends_with(snapshot_extension)) continue;
         const std::string path = join_path(folder, entry.name);
         const auto contents = read_file(path);
-        const auto record = contents ? unpack_sealed<Record>(contents->bytes, record_format()) : std::nullopt;
+        const auto record = contents ? from_sealed<Record>(contents->bytes, record_format()) : std::nullopt;
         if (record && stamp_of(record->output_root).kind == FileKind::missing) std::ignore = remove_file(path);
     }
 }

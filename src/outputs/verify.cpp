@@ -1,8 +1,7 @@
 #include "outputs/verify.hpp"
 
-#include <set>
+#include <map>
 
-#include "outputs/name_parts.hpp"
 #include "outputs/output_kinds.hpp"
 #include "platform/files.hpp"
 #include "platform/folder_tree.hpp"
@@ -10,6 +9,8 @@
 #include "platform/paths.hpp"
 #include "runtime/diagnostics.hpp"
 #include "runtime/document.hpp"
+#include "runtime/name_parts.hpp"
+#include "shaderc_cook/pack.hpp"
 #include "shaderc_cook/program.hpp"
 
 namespace shaderc_cook {
@@ -18,8 +19,7 @@ namespace {
 /// Whether the module, under any of its entry points, is the one that was linked.
 Result<void> check_linked_module(const ProgramModule& linked, const std::string& module) {
     Diagnostic error = fault("its stage ", module, " has no sidecar that verifies");
-    for (const std::string& infix :
-         {std::string(), entry_infix(linked.entry_point, {}), entry_infix(linked.entry_point, linked.stage)}) {
+    for (const std::string& infix : possible_infixes(linked.entry_point, linked.stage)) {
         const auto sidecar = verified_sidecar(concat(module, infix, sidecar_suffix));
         if (!sidecar) continue;
         if (sidecar->stable_hash == linked.stable_hash) return {};
@@ -75,28 +75,42 @@ Result<void> verify_index(const std::string& path) {
     return {};
 }
 
+Result<void> verify_pack(const std::string& path) {
+    const auto pack = Pack::open(path_from_text(path));
+    if (const auto checked = pack ? pack->verify() : pack.error(); !checked) return checked.error().diagnostic;
+    return {};
+}
+
 Verification verify_outputs(const std::vector<std::string>& paths) {
     Verification verification;
-    std::set<std::string> unique;
+    std::map<std::string, OutputKind> unique;
+    const auto add = [&](const std::string& path) {
+        const std::string file = sidecar_path_for(path);
+        // `link` writes its program under any name.
+        unique.insert(names_pack(path) ? std::pair(path, OutputKind::pack)
+                                       : std::pair(file, kind_of_name(file).value_or(OutputKind::program)));
+    };
     for (const std::string& path : paths) {
         if (stamp_of(path).kind != FileKind::folder) {
-            unique.insert(sidecar_path_for(path));
+            add(path);
             continue;
         }
-        const auto tree = walk_folder(path, [](std::string_view name) { return kind_of_name(name).has_value(); });
+        const auto tree = walk_folder(
+            path, [](std::string_view name) { return kind_of_name(name) || ends_with_any_case(name, pack_suffix); },
+            [](const std::string& file, bool is_folder) {
+                return is_folder || kind_of_name(file) || starts_like(file, OutputKind::pack);
+            });
         if (!tree || tree->files.empty()) {
             verification.errors.push_back(tree ? Diagnostic{path, 0, "there is nothing to verify in this folder"}
                                                : tree.error());
             continue;
         }
-        for (const std::string& file : tree->files) unique.insert(sidecar_path_for(file));
+        std::for_each(tree->files.begin(), tree->files.end(), add);
     }
-    const std::vector<std::string> files(unique.begin(), unique.end());
+    const std::vector<std::pair<std::string, OutputKind>> files(unique.begin(), unique.end());
     std::vector<Result<void>> results(files.size());
-    parallel_for(files.size(), usable_cores(), [&](std::size_t i) {
-        // `link` writes its program under any name.
-        results[i] = traits_of(kind_of_name(files[i]).value_or(OutputKind::program)).verify(files[i]);
-    });
+    parallel_for(files.size(), usable_cores(),
+                 [&](std::size_t i) { results[i] = traits_of(files[i].second).verify(files[i].first); });
     for (const Result<void>& result : results) {
         if (result) {
             ++verification.intact;

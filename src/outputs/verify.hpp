@@ -25,6 +25,7 @@ Loaded<Sidecar> verified_sidecar(const std::string& path);
 Result<void> verify_stage(const std::string& path);
 Result<void> verify_program(const std::string& path);
 Result<void> verify_index(const std::string& path);
+Result<void> verify_pack(const std::string& path);
 
 struct Verification {
     std::size_t intact = 0;  ///< A module and its sidecar count once.

@@ -32,6 +32,7 @@ std::vector<Destination> named_files(const CookRequest& request, const Plan& pla
                                    {plan.header.path, OutputKind::cpp, plan.header.named_by},
                                    {plan.embed.path, OutputKind::cpp, plan.embed.named_by},
                                    {declarations, OutputKind::cpp, plan.embed.named_by},
+                                   {plan.pack.path, OutputKind::pack, plan.pack.named_by},
                                    {request.depfile, OutputKind::depfile, "--depfile"},
                                    {request.stamp, OutputKind::stamp, "--stamp"},
                                    {request.report, OutputKind::report, "--report"}};

@@ -31,6 +31,7 @@ public:
         for (const JsonNode& node : top.list("exclude")) manifest.exclude.push_back(glob_of(node));
         read_path(top, "output", manifest.output);
         read_path(top, "cacheDir", manifest.cache_dir);
+        read_path(top, "pack", manifest.pack);
         read_codegen(top, manifest);
         manifest.rules.push_back(rule_from(top, root));
         for (const JsonNode& node : top.list("rules")) manifest.rules.push_back(matching_rule(node));

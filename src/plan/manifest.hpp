@@ -90,10 +90,11 @@ struct Manifest {
     std::vector<Placed<SetOverride>> sets{};
     std::vector<SharedSetEntry> shared_sets{};
 
-    std::string output{};  ///< These four are absolute, or empty.
+    std::string output{};  ///< These five are absolute, or empty.
     std::string cache_dir{};
     std::string header{};
     std::string embed{};
+    std::string pack{};
     CodegenOptions codegen{};
 
     [[nodiscard]] bool is_given() const { return !path.empty(); }

@@ -31,7 +31,7 @@ std::vector<std::string_view> settings_and(std::string_view more) {
 /// By ManifestPart.
 const std::array<PartKeys, 9>& manifest_parts() {
     static const std::array<PartKeys, 9> parts{{
-        {"at the top", settings_and("$schema version sources exclude output cacheDir header embed namespace "
+        {"at the top", settings_and("$schema version sources exclude output cacheDir pack header embed namespace "
                                     "headerTypes headerIncludes variants rules programs bindings sets sharedSets")},
         {"in a rule", settings_and("match variants")},
         {"in a variant", settings_and("")},

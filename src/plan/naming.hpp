@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "outputs/name_parts.hpp"
 #include "plan/settings.hpp"
+#include "runtime/name_parts.hpp"
 
 namespace shaderc_cook {
 

@@ -35,6 +35,8 @@ Plan plan_without_jobs(const CookRequest& request, Manifest manifest, const std:
                                          : GeneratedFile{request.header, "--header"};
     plan.embed = request.embed.empty() ? GeneratedFile{manifest.embed, "\"embed\"", of_manifest}
                                        : GeneratedFile{request.embed, "--embed"};
+    plan.pack = request.pack.empty() ? GeneratedFile{manifest.pack, "\"pack\"", of_manifest}
+                                     : GeneratedFile{request.pack, "--pack"};
     plan.codegen = merged(manifest.codegen, request.codegen);
     plan.has_defines_from_command_line = !request.settings.defines.empty();
     plan.manifest = std::move(manifest);
@@ -234,6 +236,7 @@ std::vector<std::string> Plan::all_outputs() const {
     }
     for (const PlannedProgram& program : programs) paths.push_back(program.permutation.file);
     for (const PlannedIndex& index : indexes) paths.push_back(index.output);
+    if (!pack.path.empty()) paths.push_back(pack.path);
     if (!header.path.empty()) paths.push_back(header.path);
     if (!embed.path.empty()) paths.insert(paths.end(), {embed.path, embed_header_path(embed.path)});
     return paths;

@@ -47,6 +47,7 @@ struct NamedProgram {
     std::vector<std::vector<std::uint32_t>> groups{};  ///< Positions among its stages.
     std::vector<SetShare> shares{};
     std::size_t circle = 0;  ///< Equal for programs that share sets, directly or through others.
+    bool has_permutations = false;
 };
 
 struct PlannedProgram {
@@ -85,11 +86,13 @@ struct Plan {
     std::vector<PlannedIndex> indexes{};
     GeneratedFile header{};
     GeneratedFile embed{};
+    GeneratedFile pack{};
     CodegenOptions codegen{};
     std::vector<Diagnostic> warnings{};
     bool has_defines_from_command_line = false;  ///< They may leave out what the manifest rightly speaks of.
     bool seeks_modules = false;                  ///< A new .spv file may be a new source.
 
+    [[nodiscard]] bool needs_catalog() const { return !embed.path.empty() || !pack.path.empty(); }
     [[nodiscard]] StageRequest request_for(const Job& job) const;
     [[nodiscard]] std::vector<std::string> all_outputs() const;
 

@@ -210,6 +210,7 @@ private:
         }
         if (has_permutations)
             planned_.indexes.push_back({index_path_for(base), true, first, combinations->size(), named.name});
+        named.has_permutations = has_permutations;
         planned_.named.push_back(std::move(named));
         return {};
     }

@@ -51,6 +51,7 @@ struct CookRequest {
 
     std::string header{};
     std::string embed{};
+    std::string pack{};
     CodegenOptions codegen{};
     GlslcFlags glslc{};
     std::string depfile{};

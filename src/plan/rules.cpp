@@ -1,7 +1,7 @@
 #include "plan/rules.hpp"
 
 #include "compiler/entry_points.hpp"
-#include "outputs/name_parts.hpp"
+#include "runtime/name_parts.hpp"
 #include "runtime/path_strings.hpp"
 #include "runtime/strings.hpp"
 

@@ -26,6 +26,9 @@ inline constexpr auto fields<Versioned<T>> = field_list(field("version", &Versio
 
 std::string path_text(const std::filesystem::path& path);
 
+/// The other way.
+inline std::filesystem::path path_from_text(std::string_view text) { return std::u8string(text.begin(), text.end()); }
+
 /// The bytes of a regular file of at most `max_document_bytes`.
 Loaded<std::string> read_document(const std::filesystem::path& path);
 

@@ -8,7 +8,7 @@ namespace shaderc_cook {
 namespace {
 
 std::uint64_t module_hash(std::span<const std::byte> module) {
-    return StableHasher{}.append({reinterpret_cast<const char*>(module.data()), module.size()}).hash();
+    return hash_of_bytes({reinterpret_cast<const char*>(module.data()), module.size()});
 }
 
 }  // namespace

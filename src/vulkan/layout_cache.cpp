@@ -7,6 +7,7 @@
 #include "runtime/layout_rules.hpp"
 #include "shaderc_cook/stable_hash.hpp"
 #include "shaderc_cook/vulkan/enums.hpp"
+#include "vulkan/driver_calls.hpp"
 #include "vulkan/layout_checks.hpp"
 #include "vulkan/set_layout_info.hpp"
 
@@ -19,10 +20,6 @@ Result<void> check_functions(const LayoutFunctions& functions) {
         return {};
     }
     return Diagnostic{.message = "the layout cache was given a null Vulkan function"};
-}
-
-LayoutError driver_error(std::string_view function, VkResult result) {
-    return {result, {.message = concat(function, " failed with VkResult ", static_cast<int>(result))}};
 }
 
 /// `encoded(layout)` would order the sets by their `set` fields. Vulkan goes by position, so the key does too.
@@ -53,11 +50,6 @@ Result<const Entry*, VkResult> add_entry(std::shared_mutex& mutex, std::unordere
         return result;
     }
     return &slot->second;
-}
-
-template <class Function>
-void load(Function& function, VkDevice device, PFN_vkGetDeviceProcAddr get_device_proc_addr, const char* name) {
-    function = reinterpret_cast<Function>(get_device_proc_addr(device, name));
 }
 
 }  // namespace

@@ -2,8 +2,8 @@
 
 #include <sstream>
 
-#include "cache/packing.hpp"
 #include "platform/machine.hpp"
+#include "runtime/binary.hpp"
 #include "runtime/diagnostics.hpp"
 
 namespace shaderc_cook {
@@ -40,7 +40,7 @@ Result<void> WorkerPool::send(Worker& worker, Assignment assignment, Order order
         if (!process) return process.error();
         worker.process = std::move(*process);
     }
-    worker.process->send(pack(WorkerRequest{batches_, std::move(order)}));
+    worker.process->send(to_binary(WorkerRequest{batches_, std::move(order)}));
     worker.state.versions.insert(assignment.version);
     worker.assignments.push_back(std::move(assignment));
     return {};

@@ -1,11 +1,11 @@
 // What runs inside a worker process.
 #include <cstdlib>
 
-#include "cache/packing.hpp"
 #include "compiler/reflect/reflect.hpp"
 #include "compiler/toolchain.hpp"
 #include "platform/paths.hpp"
 #include "platform/worker_process.hpp"
+#include "runtime/binary.hpp"
 #include "runtime/document.hpp"
 #include "runtime/path_strings.hpp"
 #include "shaderc_cook/layout.hpp"
@@ -17,7 +17,7 @@ namespace {
 
 void add_sidecar(CompiledStage& stage, const Sidecar& sidecar) {
     stage.files.push_back(to_json(sidecar));
-    stage.packed_sidecar = pack(sidecar);
+    stage.packed_sidecar = to_binary(sidecar);
     stage.hashes = {sidecar.stable_hash, layout_hash(sidecar.reflection), sidecar.usage.hash, sidecar.spirv_hash};
 }
 
@@ -29,7 +29,7 @@ CompiledStage ready_to_write(StageOutput output, const Digest& contents) {
     if (output.sidecar) {
         add_sidecar(stage, *output.sidecar);
     } else if (!output.module.empty()) {
-        stage.hashes.spirv = StableHasher{}.append(stage.files[0]).hash();
+        stage.hashes.spirv = hash_of_bytes(stage.files[0]);
     }
     return stage;
 }
@@ -51,7 +51,7 @@ CompiledStage adopted(const StageRequest& request, FileState& state) {
         return failed("this is not a SPIR-V module with an entry point for Vulkan");
     state = {digest_of_bytes(module->bytes), module->stamp.id};
     stage.contents = digest_of_files({state});
-    stage.hashes.spirv = StableHasher{}.append(module->bytes).hash();
+    stage.hashes.spirv = hash_of_bytes(module->bytes);
     stage.files.push_back(std::move(module->bytes));
     if (request.options.reflect) add_sidecar(stage, *sidecar);
     return stage;
@@ -60,7 +60,7 @@ CompiledStage adopted(const StageRequest& request, FileState& state) {
 class Orders {
 public:
     std::string operator()(std::string_view bytes, const Notify& notify) {
-        const WorkerRequest request = unpack<WorkerRequest>(bytes).value();
+        const WorkerRequest request = from_binary<WorkerRequest>(bytes).value();
         if (std::exchange(batch_, request.batch) != request.batch) {
             sources_ = {};
             cache_.reset();
@@ -77,8 +77,8 @@ private:
     static std::string carry_out(const ReflectOrder& order, const Notify& /*notify*/) {
         const auto module = read_file(order.module, max_document_bytes);
         const auto sidecars = module ? reflect_foreign(module->bytes) : module.error();
-        return pack(sidecars ? ReflectReply{*sidecars, "the module has no entry point"}
-                             : ReflectReply{{}, sidecars.error().message});
+        return to_binary(sidecars ? ReflectReply{*sidecars, "the module has no entry point"}
+                                  : ReflectReply{{}, sidecars.error().message});
     }
 
     /// Adds to `states` what each file held.
@@ -98,7 +98,7 @@ private:
         const auto name_of_path = [&](const std::string& path) {
             return shown_from(order.base_folder, clean_path(path));
         };
-        return pack(
+        return to_binary(
             CompileReply{ready_to_write(preprocess_stage(order.stage, reader_for(states, notify), name_of_path), {})});
     }
 
@@ -122,7 +122,7 @@ private:
         }
         if (!reply.stage.files.empty() && order.may_write_cache)
             reply.cache_writes.add(cache_->store(order.stage, states.front().digest, reply.stage));
-        return pack(reply);
+        return to_binary(reply);
     }
 
     std::uint64_t batch_ = 0;

@@ -41,6 +41,28 @@ protected:
     const std::string sized_stage = stage_with("#include \"size.glsl\"\nlayout(local_size_x = SIZE + EXTRA(0, 0)) in;");
 };
 
+TEST_P(CMakeFunction, MakesAPackCSourceAndAWatchTarget) {
+    box.write("my project/shaders/a.comp", compute("1"));
+    box.write("my project/main.c",
+              "#include \"s_embedded.h\"\nint main(void) { return shaders_find(\"a.comp\", 0, 0, 0) == 0; }\n");
+    const std::string body =
+        "shaderc_cook(shaders SOURCES shaders PACK game.pack EMBED s.c INSTALL_DESTINATION data)\n"
+        "add_executable(game main.c)\ntarget_link_libraries(game PRIVATE shaders)\n";
+    EXPECT_TRUE(fails_with(try_to_configure(body), 1, {"add C to the languages"}));
+    configure("enable_language(C)\n" + body);
+    build_to_rest();
+    ASSERT_EQ(box.run({"cmake", "--install", "my build", "--config", "Debug", "--prefix", "installed"}).status, 0);
+    EXPECT_THAT(names_in(box, "installed"), ElementsAre("data/game.pack"));
+
+    Process watcher({"cmake", "--build", "my build", "--config", "Debug", "--target", "shaders_watch"}, box.root());
+    ASSERT_TRUE(eventually([&] { return (watcher.out() + watcher.err()).find("1 skipped") != std::string::npos; }))
+        << watcher.out();
+    const std::string before = box.read("my build/game.pack");
+    box.write("my project/shaders/a.comp", compute("2"));
+    EXPECT_TRUE(eventually([&] { return box.read("my build/game.pack") != before; }));
+    ::kill(-watcher.id(), SIGINT);  // As Ctrl+C does.
+}
+
 TEST_P(CMakeFunction, OneBuildIsEnoughAfterAnyChange) {
     box.write("my project/shaders/a.comp", sized_stage);
     box.write("my project/my lib/size.glsl", "#define SIZE 1\n");
@@ -166,3 +188,4 @@ INSTANTIATE_TEST_SUITE_P(Generators, CMakeFunction, testing::Values("Ninja", "Ni
 
 }  // namespace
 }  // namespace shaderc_cook::test
+#include <csignal>

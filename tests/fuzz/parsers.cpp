@@ -1,15 +1,17 @@
 #include "parsers.hpp"
 
-#include "cache/packing.hpp"
 #include "compiler/glsl/info_log.hpp"
 #include "compiler/glsl/shield.hpp"
 #include "compiler/source.hpp"
 #include "outputs/record.hpp"
 #include "plan/manifest.hpp"
 #include "plan/naming.hpp"
+#include "runtime/binary.hpp"
 #include "runtime/document.hpp"
+#include "runtime/pack_format.hpp"
 #include "runtime/text.hpp"
 #include "runtime/value_type.hpp"
+#include "shaderc_cook/cpp_hash.hpp"
 #include "shaderc_cook/diff.hpp"
 #include "shaderc_cook/lookup.hpp"
 #include "shaderc_cook/sidecar.hpp"
@@ -50,7 +52,10 @@ void exercise_manifest(std::string_view bytes) {
     for (const Rule& rule : manifest->rules) {
         if (rule.match && !rule.match->glob.matches("forward/lit.frag")) continue;
         family.apply(rule.settings);
-        const auto name = module_name("lit.frag", family, 0);
+        if (family.permutation_count() > 1000) continue;
+        Family selected = family;
+        if (!selected.select_permutations() || selected.permutation_count() == 0) continue;
+        const auto name = module_name("lit.frag", selected, 0);
         require(!name || (name->ends_with(".spv") && name->find("/../") == std::string::npos),
                 "a module stays in the output folder");
     }
@@ -58,7 +63,53 @@ void exercise_manifest(std::string_view bytes) {
 
 template <class T>
 void exercise_packed(std::string_view bytes) {
-    if (const auto value = unpack<T>(bytes)) require(pack(*value) == bytes, "what unpacks packs to the same bytes");
+    if (const auto value = from_binary<T>(bytes))
+        require(to_binary(from_binary<T>(to_binary(*value)).value()) == to_binary(*value),
+                "the binary form can be read back");
+}
+
+/// Mends every checksum, which no mutated input would pass, to reach what lies behind them.
+void mend_pack(std::span<char> pack) {
+    PackHeader header;
+    if (pack.size() < sizeof header) return;
+    std::memcpy(&header, pack.data(), sizeof header);
+    const std::string_view bytes(pack.data(), pack.size());
+    const auto bytes_at = [&](const PackPiece& piece) {
+        return bytes.substr(std::min(std::size_t{piece.word_offset} * 4, bytes.size()), piece.size);
+    };
+    const std::uint64_t rows = std::min<std::uint64_t>({2 * (std::uint64_t{header.stage_count} + header.program_count),
+                                                        (pack.size() - sizeof header) / sizeof(PackPiece), 64});
+    for (std::size_t row = 0; row < rows; ++row) {
+        PackPiece place;
+        char* stored = &pack[sizeof header + row * sizeof place];
+        std::memcpy(&place, stored, sizeof place);
+        if (auto entry = from_binary<PackEntry>(bytes_at(place))) {
+            for (PackPiece* piece : {&entry->module, &entry->description})
+                piece->hash = hash_of_bytes(bytes_at(*piece));
+            to_binary(*entry).copy(&pack[std::size_t{place.word_offset} * 4], bytes_at(place).size());
+        }
+        place.hash = hash_of_bytes(bytes_at(place)) ^ row;
+        std::memcpy(stored, &place, sizeof place);
+    }
+    header.size = pack.size();
+    header.body_hash = hash_of_bytes(bytes.substr(sizeof header));
+    header.header_hash = hash_of_header(header);
+    std::memcpy(pack.data(), &header, sizeof header);
+}
+
+void exercise_pack(std::span<const char> bytes) {
+    const auto pack = Pack::from_memory(std::as_bytes(bytes));
+    if (!pack) return;
+    const bool is_sound = static_cast<bool>(pack->verify());
+    const auto contents = pack->contents();
+    require(contents || !is_sound, "a pack that verifies can be listed");
+    for (const PackedName& stage : contents ? contents->stages : std::vector<PackedName>{}) {
+        if (const auto found = pack->stage(stage.name, stage.permutation.defines, stage.permutation.variant))
+            hash_of_bytes(bytes_of({found->code.begin(), found->code.end()}));
+    }
+    for (const PackedName& program : contents ? contents->programs : std::vector<PackedName>{}) {
+        if (const auto found = pack->program(program.permutation.file)) cpp_hash(*found);
+    }
 }
 
 void exercise_text(std::string_view bytes) {
@@ -80,6 +131,10 @@ void exercise_parsers(std::string_view bytes) {
     exercise_sidecar(bytes);
     exercise_manifest(bytes);
     exercise_text(bytes);
+    std::vector<char> pack(bytes.begin(), bytes.end());
+    exercise_pack(pack);
+    mend_pack(pack);
+    exercise_pack(pack);
     exercise_packed<Record>(bytes);
     exercise_packed<CompileReply>(bytes);
     exercise_packed<Sidecar>(bytes);

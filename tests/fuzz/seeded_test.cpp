@@ -1,8 +1,8 @@
 #include <random>
 
-#include "cache/packing.hpp"
 #include "fuzz/parsers.hpp"
 #include "outputs/record.hpp"
+#include "runtime/binary.hpp"
 #include "support/expect.hpp"
 #include "support/rich_sidecar.hpp"
 #include "workers/protocol.hpp"
@@ -15,7 +15,8 @@ Strings binary_seeds() {
         "/out", {{"/a.comp"}, {"/out/a.comp.spv"}}, {{{{1}}, {7}, "recipe", {{0, 3}}}}, {{"/out/b.spv"}}};
     const CompileReply reply{{{{0, "a.comp"}}, {}, {"module", "sidecar"}, {}, {}, {{0, {"a.comp", 2, "odd"}}}}};
     const CookedStage stage = Sandbox().cook_stage("a.comp", compute("1", "// é"), {"-g"});
-    return {pack(record), pack(reply), pack(rich_sidecar()), std::string(bytes_of(stage.code))};
+    return {to_binary(record), to_binary(reply), to_binary(rich_sidecar()), std::string(bytes_of(stage.code)),
+            read_whole(source_root / "tests/data/pack_1/sample.pack")};
 }
 
 TEST(SeededFuzz, NoInputBreaksAParser) {

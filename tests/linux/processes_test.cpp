@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "plan/name_pattern.hpp"
+#include "shaderc_cook/stable_hash.hpp"
 #include "support/expect.hpp"
 
 namespace shaderc_cook::test {
@@ -117,6 +118,36 @@ TEST(NamePatterns, MeanWhatTheyDoToTheCLibrary) {
         const std::string name = text_of({"a", "b", "C", "-", "]", "["});
         ASSERT_EQ(name_matches(pattern, name), fnmatch(pattern.c_str(), name.c_str(), FNM_CASEFOLD) == 0)
             << pattern << ' ' << name;
+    }
+}
+
+TEST(Processes, AWatcherReportsAnEditThatAnotherCookReachedFirst) {
+    const Sandbox box;
+    box.write("a.comp", compute("1"));
+    box.write("b.comp", compute("1"));
+    box.write("shaderc-cook.json", R"({"output": "out", "programs": {"a": ["a.comp"]}})");
+    Process watcher({tool_path, "--watch", "--report=-"}, box.root());
+    ASSERT_TRUE(eventually([&] { return watcher.out().ends_with('\n'); }));
+    const std::size_t told = watcher.out().size();
+    watcher.signal(SIGSTOP);
+    box.write("a.comp", compute("2"));
+    box.remove("b.comp");
+    const JsonNode other = report_of(box, {});
+    EXPECT_EQ(at(at(other, "programs").children.at(0), "codeChanged").number, 1);
+    watcher.signal(SIGCONT);
+
+    // It may have been stopped in the middle of a cook, and so tell of the two changes on two lines.
+    ASSERT_TRUE(
+        eventually([&] { return watcher.out().find(R"("removed": ["out/b.comp.spv)", told) != std::string::npos; }));
+    const std::string hash = to_hex(load_sidecar(box / "out/a.comp.spv.reflection.json")->spirv_hash);
+    ASSERT_TRUE(eventually(
+        [&] { return watcher.out().find(hash, told) != std::string::npos && watcher.out().ends_with('\n'); }));
+    const std::string out = watcher.out();
+    const std::size_t start = out.rfind('\n', out.find(hash, told)) + 1;
+    const JsonNode line = parse_json(out.substr(start, out.find('\n', start) - start));
+    for (const char* list : {"stages", "programs"}) {
+        EXPECT_EQ(at(at(line, list).children.at(0), "codeChanged").number, 1) << list;
+        EXPECT_EQ(at(at(line, list).children.at(0), "interfaceChanged").number, 0) << list;
     }
 }
 

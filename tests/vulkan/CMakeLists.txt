@@ -9,5 +9,5 @@ target_link_libraries(shaderc_cook_test_gpu PUBLIC shaderc_cook_vulkan Vulkan::V
 
 shaderc_cook_test(vulkan_tests
   descriptions_test.cpp driver_test.cpp engine_layouts_test.cpp graphics.cpp layout_cache_test.cpp
-  link_differential_test.cpp random_pipelines.cpp samples_test.cpp)
+  link_differential_test.cpp pipeline_helpers_test.cpp random_pipelines.cpp samples_test.cpp)
 target_link_libraries(vulkan_tests PRIVATE shaderc_cook_test_gpu shaderc_cook_vulkan Vulkan::Vulkan Threads::Threads)

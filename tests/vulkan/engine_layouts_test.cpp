@@ -1,5 +1,6 @@
 // The engine's own layouts and ray tracing groups, run on lavapipe under the validation layer.
 #include "shaderc_cook/vulkan/descriptor_pool.hpp"
+#include "shaderc_cook/vulkan/descriptor_writes.hpp"
 #include "shaderc_cook/vulkan/enums.hpp"
 #include "support/project.hpp"
 #include "vulkan/graphics.hpp"
@@ -170,20 +171,17 @@ TEST_F(EngineLayouts, RaysReachTheMissShaderOfTheirGroup) {
     box.write("sky.rmiss", stage_with(extension + "layout(location = 0) rayPayloadInEXT float seen;", "seen = 10;"));
     box.write("shadow.rmiss", stage_with(extension + "layout(location = 0) rayPayloadInEXT float seen;", "seen = 20;"));
     VkAccelerationStructureKHR scene = empty_scene();
-    const VkWriteDescriptorSetAccelerationStructureKHR scene_info{
-        VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR, nullptr, 1, &scene};
-    VkWriteDescriptorSet scene_write = write_to(1, VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR);
-    scene_write.pNext = &scene_info;
     auto rays = typed<VkPhysicalDeviceRayTracingPipelinePropertiesKHR>(
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_PROPERTIES_KHR);
     VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &rays, {}};
     vkGetPhysicalDeviceProperties2(gpu.physical_device(), &properties);
 
     const auto traced = [&](std::string_view misses) {
-        const Pipeline pipeline = create_pipeline(
-            gpu, cooked(concat(pushed,
-                               R"("programs": {"a": {"stages": ["sky.rmiss", "shadow.rmiss"], "groups": ["a.rgen", )",
-                               misses, "]}}")));
+        const CookedProgram program = cooked(
+            concat(pushed, R"("programs": {"a": {"stages": ["sky.rmiss", "shadow.rmiss"], "groups": ["a.rgen", )",
+                   misses, "]}}"));
+        const Pipeline pipeline = create_pipeline(gpu, program);
+        vulkan::DescriptorWrites writes(program.program);
         const VkDeviceSize stride = std::max(rays.shaderGroupBaseAlignment, rays.shaderGroupHandleSize);
         const HostBuffer table = gpu.buffer(Bytes(4 * stride), VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR);
         const VkDeviceSize slack = (stride - gpu.address_of(table) % stride) % stride;
@@ -196,10 +194,11 @@ TEST_F(EngineLayouts, RaysReachTheMissShaderOfTheirGroup) {
         const VkStridedDeviceAddressRegionKHR raygen{gpu.address_of(table) + slack, stride, stride};
         const VkStridedDeviceAddressRegionKHR miss{raygen.deviceAddress + stride, stride, 2 * stride};
         const VkStridedDeviceAddressRegionKHR none{};
-        return results_of(
-            pipeline, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, {scene_write}, [&](VkCommandBuffer commands) {
-                gpu.load<PFN_vkCmdTraceRaysKHR>("vkCmdTraceRaysKHR")(commands, &raygen, &miss, &none, &none, 1, 1, 1);
-            });
+        return results_of(pipeline, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR,
+                          must(writes.acceleration_structure("scene", scene).to_set(0)), [&](VkCommandBuffer commands) {
+                              gpu.load<PFN_vkCmdTraceRaysKHR>("vkCmdTraceRaysKHR")(commands, &raygen, &miss, &none,
+                                                                                   &none, 1, 1, 1);
+                          });
     };
     EXPECT_THAT(traced(R"("sky.rmiss", "shadow.rmiss")"), ElementsAre(10, 20, 0, 0));
     EXPECT_THAT(traced(R"("shadow.rmiss", "sky.rmiss")"), ElementsAre(20, 10, 0, 0));

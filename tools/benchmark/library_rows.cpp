@@ -7,6 +7,7 @@
 #include "rows.hpp"
 #include "runtime/diagnostics.hpp"
 #include "runtime/path_strings.hpp"
+#include "shaderc_cook/pack.hpp"
 #include "shaderc_cook/sidecar.hpp"
 
 namespace shaderc_cook::benchmark {
@@ -61,8 +62,17 @@ Rows library_rows(const TreeBuilds& builds, unsigned rounds) {
     const auto reflect = [&] {
         for (const auto& [module, json] : stages) reflect_with_spirv_cross(module);
     };
-    Rows rows = race("load and verify one sidecar, from memory",
-                     {{"shaderc_cook::runtime", {}, load, {}}, {"SPIRV-Cross", {}, reflect, {}}}, 10 * rounds);
+    run_all({builds.cook_command({"--pack", "../ours.pack"})}, builds.sources());
+    const std::string packed = read_file(builds.scratch() / "ours.pack")->bytes;
+    const Pack pack = *Pack::from_memory(std::as_bytes(std::span(packed)));
+    const auto look_up = [&] {
+        for (const std::string& stage : builds.stages()) {
+            if (!pack.sidecar(stage)) throw std::runtime_error(stage + " is not in the pack");
+        }
+    };
+    Rows rows = race("get and check one stage's reflection, from memory",
+                     {{"from a pack", {}, look_up, {}}, {"from JSON", {}, load, {}}, {"SPIRV-Cross", {}, reflect, {}}},
+                     10 * rounds);
     for (Measurement& row : rows) row.median_ms /= static_cast<double>(stages.size());
     return rows;
 }

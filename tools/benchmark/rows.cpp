@@ -13,6 +13,7 @@
 #include "platform/paths.hpp"
 #include "runtime/strings.hpp"
 #include "shaderc_cook/link.hpp"
+#include "shaderc_cook/pack.hpp"
 #include "shaderc_cook/sidecar.hpp"
 
 namespace shaderc_cook::benchmark {
@@ -235,6 +236,22 @@ Rows permutation_rows(const fs::path& scratch, const Tree& tree, std::size_t cou
     };
     Rows rows = race(concat("clean cook, ", count, " permutations"), {{"shaderc-cook", sync, cook, check}}, 0);
     add(rows, race(concat("nothing changed, ", count, " permutations"), {{"shaderc-cook", {}, cook, {}}}, 3));
+
+    const auto write_pack = [&] {
+        run_all({{SHADERC_COOK_TOOL, "-o", "../ours", "--cache-dir", "../cache", "--pack", "../ours.pack"}},
+                scratch / "src");
+    };
+    add(rows,
+        race(concat("write the pack of ", count, " cooked permutations"), {{"shaderc-cook", {}, write_pack, {}}}, 0));
+    const std::vector<PackedName> names = Pack::open(scratch / "ours.pack")->contents()->stages;
+    std::size_t next = 0;
+    const auto open_and_get = [&] {
+        const PackedName& name = names[(next += 7919) % names.size()];
+        if (!Pack::open(scratch / "ours.pack")->stage(name.name, name.permutation.defines))
+            throw std::runtime_error("a permutation is not in the pack");
+    };
+    add(rows,
+        race(concat("open that pack and get one of ", count), {{"shaderc_cook::runtime", {}, open_and_get, {}}}, 200));
     return rows;
 }
 

@@ -21,7 +21,7 @@ Rows edit_rows(const TreeBuilds& builds, unsigned rounds, unsigned more_edits);
 /// link, verify, --check, generated C++ and a no-change `cmake --build`.
 Rows command_rows(const TreeBuilds& builds, unsigned rounds);
 
-/// Loading and verifying a sidecar, against reflecting its module with SPIRV-Cross.
+/// Getting a sidecar from a pack and from JSON, against reflecting its module with SPIRV-Cross.
 Rows library_rows(const TreeBuilds& builds, unsigned rounds);
 
 /// shaderc_cook::compiler against libshaderc and SPIRV-Cross, on one thread and from memory.

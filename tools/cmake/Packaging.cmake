@@ -21,7 +21,12 @@ endif()
 
 install(DIRECTORY include/shaderc_cook TYPE INCLUDE)
 install(DIRECTORY docs/schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/shaderc-cook)
-install(DIRECTORY docs TYPE DOC FILES_MATCHING PATTERN "*.md" PATTERN schemas EXCLUDE)
+# The manual, and all that it links to, as they lie in the source tree.
+install(DIRECTORY docs include shaders TYPE DOC PATTERN "*.1" EXCLUDE PATTERN ".*" EXCLUDE)
+install(DIRECTORY tools/example DESTINATION ${CMAKE_INSTALL_DOCDIR}/tools)
+install(PROGRAMS tools/recompute_hash.py DESTINATION ${CMAKE_INSTALL_DOCDIR}/tools)
+install(DIRECTORY tests/consumer tests/golden DESTINATION ${CMAKE_INSTALL_DOCDIR}/tests)
+install(FILES tests/linux-only.txt DESTINATION ${CMAKE_INSTALL_DOCDIR}/tests)
 install(FILES README.md CHANGELOG.md TYPE DOC)
 
 configure_package_config_file(tools/cmake/shaderc-cook-config.cmake.in ${PROJECT_BINARY_DIR}/package/shaderc-cook-config.cmake

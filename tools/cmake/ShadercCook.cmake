@@ -2,11 +2,12 @@
 shaderc_cook(<name> SOURCES <file or folder>... | MANIFEST <file>
              [OUTPUT_DIR <dir>] [INCLUDE_DIRS <dir>...] [DEFINES <name[=value]>...]
              [TARGET_ENV <env>] [OPTIMIZE none|performance|size] [DEBUG <bool>|source|nonsemantic]
-             [CACHE_DIR <dir>] [HEADER <file>] [EMBED <file>] [NAMESPACE <name>]
+             [CACHE_DIR <dir>] [PACK <file>] [HEADER <file>] [EMBED <file>] [NAMESPACE <name>]
              [INSTALL_DESTINATION <dir>] [INSTALL_COMPONENT <name>] [OPTIONS <argument>...]
              [DEPENDS <file or target>...] [EXCLUDE_FROM_ALL])
 
-Makes the target <name>, which cooks all these shaders in one run. docs/cmake.md describes each argument.
+Makes the target <name>, which cooks all these shaders in one run, and <name>_watch, which cooks them on each save.
+docs/cmake.md describes each argument.
 
 The cook runs on every build. A depfile cannot see a new shader or a header that shadows another, and a run with
 nothing to do takes milliseconds and rewrites nothing.
@@ -103,10 +104,14 @@ endfunction()
 
 # Sets `byproducts` to the files that a later step can depend on. Ninja allows each only one maker.
 function(_shaderc_cook_list_byproducts)
-  set(files ${arg_HEADER} ${arg_EMBED})
+  set(files ${arg_HEADER} ${arg_EMBED} ${arg_PACK})
   if(DEFINED arg_EMBED)
     cmake_path(REMOVE_EXTENSION arg_EMBED LAST_ONLY OUTPUT_VARIABLE stem)
-    list(APPEND files "${stem}_embedded.hpp")
+    if(embeds_c)
+      list(APPEND files "${stem}_embedded.h")
+    else()
+      list(APPEND files "${stem}_embedded.hpp")
+    endif()
   endif()
   if(arg_OUTPUT_DIR MATCHES "#|\\$<TARGET_" OR arg_OPTIONS MATCHES "(^|;)(-o|--output|--shard|--check)")
     set(modules "")
@@ -159,6 +164,7 @@ function(_shaderc_cook_pass_on_dependencies name)
   list(REMOVE_ITEM dependencies ${name}_cook)
   if(NOT dependencies STREQUAL "")
     add_dependencies(${name}_cook ${dependencies})
+    add_dependencies(${name}_watch ${dependencies})
   endif()
 endfunction()
 
@@ -186,7 +192,12 @@ function(_shaderc_cook_add_library name)
   if(arg_EMBED)
     add_library(${name} STATIC "${arg_EMBED}")
     set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-    target_compile_features(${name} PUBLIC cxx_std_17)
+    if(embeds_c)
+      target_compile_features(${name} PUBLIC c_std_99)
+    endif()
+    if(arg_HEADER OR NOT embeds_c)
+      target_compile_features(${name} PUBLIC cxx_std_17)
+    endif()
   else()
     # With a source file, an interface library is a target that can be built by name.
     add_library(${name} INTERFACE "${CMAKE_CURRENT_LIST_FILE}")
@@ -196,12 +207,12 @@ function(_shaderc_cook_add_library name)
   endif()
   target_include_directories(${name} INTERFACE ${folders})
   set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ${arg_EXCLUDE_FROM_ALL}
-                                           SHADERC_COOK_OUTPUT_DIR "${arg_OUTPUT_DIR}")
+                                           SHADERC_COOK_OUTPUT_DIR "${arg_OUTPUT_DIR}" SHADERC_COOK_PACK "${arg_PACK}")
 endfunction()
 
 function(shaderc_cook name)
-  set(single_keys MANIFEST OUTPUT_DIR TARGET_ENV OPTIMIZE DEBUG CACHE_DIR HEADER EMBED NAMESPACE INSTALL_DESTINATION
-                  INSTALL_COMPONENT)
+  set(single_keys MANIFEST OUTPUT_DIR TARGET_ENV OPTIMIZE DEBUG CACHE_DIR PACK HEADER EMBED NAMESPACE
+                  INSTALL_DESTINATION INSTALL_COMPONENT)
   set(list_keys SOURCES INCLUDE_DIRS DEFINES OPTIONS DEPENDS)
   cmake_parse_arguments(PARSE_ARGV 1 arg "EXCLUDE_FROM_ALL" "${single_keys}" "${list_keys}")
   if(ARGN MATCHES "\n")
@@ -244,7 +255,7 @@ function(shaderc_cook name)
   if(NOT arg_NAMESPACE AND NOT arg_MANIFEST AND (arg_HEADER OR arg_EMBED))
     string(MAKE_C_IDENTIFIER ${name} arg_NAMESPACE)
   endif()
-  foreach(key OUTPUT_DIR CACHE_DIR)
+  foreach(key OUTPUT_DIR CACHE_DIR PACK)
     _shaderc_cook_absolute(arg_${key} "${CMAKE_CURRENT_BINARY_DIR}")
   endforeach()
   foreach(key HEADER EMBED)
@@ -255,20 +266,27 @@ function(shaderc_cook name)
     set(arg_DEBUG "$<IF:${is_mode},${arg_DEBUG},$<IF:$<BOOL:${arg_DEBUG}>,source,none>>")
   endif()
 
+  string(REGEX MATCH "[.]c$" embeds_c "${arg_EMBED}")
+  get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+  if(embeds_c AND NOT "C" IN_LIST languages)
+    message(FATAL_ERROR "shaderc_cook(${name}): EMBED ${arg_EMBED} is C, so add C to the languages in project()")
+  endif()
+
   set(special "#$:=%|*?")  # CMake cannot write these into a Makefile's rules.
   _shaderc_cook_list_modules()
   _shaderc_cook_list_byproducts()
   _shaderc_cook_add_library(${name})
 
   # The arguments go through a file, where no shell or Make can reinterpret them.
-  set(arguments "--literal-lines\n--quiet\n--owner=${CMAKE_CURRENT_BINARY_DIR}/${name}\n")
+  set(arguments "--literal-lines\n--owner=${CMAKE_CURRENT_BINARY_DIR}/${name}\n")
   if(MSVC OR CMAKE_GENERATOR MATCHES "Visual Studio")
     string(APPEND arguments "--diagnostics-format=msvc\n")
   endif()
   _shaderc_cook_each(values ${name} OUTPUT_DIR "" "")
   _shaderc_cook_add_lines("${values}" --output= /)
   foreach(pair DEFINES:-D TARGET_ENV:--target-env= OPTIMIZE:--optimize= DEBUG:--debug= CACHE_DIR:--cache-dir=
-               HEADER:--header= EMBED:--embed= NAMESPACE:--namespace= INCLUDE_DIRS:-I OPTIONS: SOURCES: MANIFEST:)
+               PACK:--pack= HEADER:--header= EMBED:--embed= NAMESPACE:--namespace= INCLUDE_DIRS:-I OPTIONS: SOURCES:
+               MANIFEST:)
     string(REGEX MATCH "^([A-Z_]+):(.*)" pair "${pair}")
     set(key ${CMAKE_MATCH_1})
     set(prefix "${CMAKE_MATCH_2}")
@@ -285,8 +303,11 @@ function(shaderc_cook name)
   set(listed "${all_SOURCES}$<SEMICOLON>${all_MANIFEST}")
   set(listed_files "$<FILTER:${listed},INCLUDE,^(.:)?[^${special}]*[^/${special}][.][A-Za-z]+$>")
   _shaderc_cook_find_tool(tool)
-  add_custom_target(${name}_cook COMMAND "${tool}" "@${work_dir}/arguments.txt" BYPRODUCTS ${byproducts}
+  add_custom_target(${name}_cook COMMAND "${tool}" --quiet "@${work_dir}/arguments.txt" BYPRODUCTS ${byproducts}
                     DEPENDS "${listed_files}" ${arg_DEPENDS} COMMENT "Cooking ${name}" VERBATIM)
+  add_custom_target(${name}_watch COMMAND "${tool}" --watch "@${work_dir}/arguments.txt"
+                    DEPENDS "${listed_files}" ${arg_DEPENDS} COMMENT "Watching ${name}" USES_TERMINAL VERBATIM)
+  set_target_properties(${name}_watch PROPERTIES EXCLUDE_FROM_DEFAULT_BUILD ON)
   add_dependencies(${name} ${name}_cook)
   cmake_language(EVAL CODE "cmake_language(DEFER CALL _shaderc_cook_find_generated_sources ${name})
                             cmake_language(DEFER DIRECTORY [==[${CMAKE_SOURCE_DIR}]==]
@@ -297,9 +318,13 @@ function(shaderc_cook name)
     if(arg_INSTALL_COMPONENT)
       set(component COMPONENT ${arg_INSTALL_COMPONENT})
     endif()
-    install(DIRECTORY "${arg_OUTPUT_DIR}/" DESTINATION "${arg_INSTALL_DESTINATION}" ${component} FILES_MATCHING
-            REGEX "\\.(spv|reflection\\.json|program\\.json|permutations\\.json)$" PATTERN ".shaderc-cook" EXCLUDE
-            PATTERN "shaderc-cook.cache" EXCLUDE)
+    if(arg_PACK)
+      install(FILES "${arg_PACK}" DESTINATION "${arg_INSTALL_DESTINATION}" ${component})
+    else()
+      install(DIRECTORY "${arg_OUTPUT_DIR}/" DESTINATION "${arg_INSTALL_DESTINATION}" ${component} FILES_MATCHING
+              REGEX "\\.(spv|reflection\\.json|program\\.json|permutations\\.json)$" PATTERN ".shaderc-cook" EXCLUDE
+              PATTERN "shaderc-cook.cache" EXCLUDE)
+    endif()
   endif()
 endfunction()
 

@@ -1,4 +1,4 @@
-#include "outputs/name_parts.hpp"
+#include "runtime/name_parts.hpp"
 
 #include "shaderc_cook/stable_hash.hpp"
 
@@ -10,7 +10,7 @@ std::string safe_text(std::string_view text, std::size_t longest) {
     std::string safe(text.substr(0, longest));
     std::replace_if(
         safe.begin(), safe.end(), [](char c) { return !is_safe_in_name(c); }, '_');
-    return safe == text ? safe : concat(safe, '_', to_hex(StableHasher{}.append(text).hash()).substr(4));
+    return safe == text ? safe : concat(safe, '_', to_hex(hash_of_bytes(text)).substr(4));
 }
 
 }  // namespace
@@ -27,6 +27,10 @@ std::string permutation_suffix(std::string_view variant, std::span<const Define>
 
 std::string entry_infix(const std::string& entry_point, std::optional<Stage> stage) {
     return permutation_suffix(stage ? concat(entry_point, '.', *stage) : entry_point, {});
+}
+
+std::array<std::string, 3> possible_infixes(const std::string& entry_point, Stage stage) {
+    return {"", entry_infix(entry_point, {}), entry_infix(entry_point, stage)};
 }
 
 }  // namespace shaderc_cook

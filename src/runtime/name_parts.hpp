@@ -9,6 +9,8 @@
 
 namespace shaderc_cook {
 
+inline constexpr std::string_view module_suffix = ".spv";
+
 inline bool is_safe_in_name(char c) { return is_word_character(c) || c == '-' || c == '.'; }
 
 /// A define's value.
@@ -16,6 +18,9 @@ std::string safe_value(std::string_view value);
 
 /// ".query.FOG-1.SHADOWS-0", or nothing for a source that has no permutations.
 std::string permutation_suffix(std::string_view variant, std::span<const Define> choices);
+
+/// The infixes that the sidecar of this entry point may have, the module's own first.
+std::array<std::string, 3> possible_infixes(const std::string& entry_point, Stage stage);
 
 /// What stands between a module's name and the suffix in the sidecar of a further entry point.
 std::string entry_infix(const std::string& entry_point, std::optional<Stage> stage);
