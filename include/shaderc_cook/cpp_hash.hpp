@@ -3,8 +3,8 @@
 //     if (shaderc_cook::cpp_hash(reloaded) != shaders::programs::lit::cpp_hash) refuse_hot_reload();
 //
 // It covers what the engine's code counts on: where bindings, members and attributes lie, their types, the members'
-// names, the ids of constants and the workgroup size. It leaves out other names, access, the defaults of constants, and
-// what stages hand to each other. docs/hashing.md has the exact list.
+// names, the ids of constants and the workgroup size. It leaves out most other names, access, the defaults of
+// constants, and what stages hand to each other. docs/hashing.md has the exact list.
 #pragma once
 
 #include <span>

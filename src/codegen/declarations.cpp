@@ -73,6 +73,17 @@ void add_workgroup(Lines& lines, const Reflection& stage) {
     }
 }
 
+/// Where a stage counts on one size of a struct, its name means that twin, whichever the other stages have in common.
+void prefer_exact_twins(std::vector<NamedType>& named) {
+    std::map<std::uint64_t, std::string> exact;
+    for (const NamedType& type : named) {
+        if (type.is_exact) exact.emplace(type.identity, type.cpp_name);
+    }
+    for (NamedType& type : named) {
+        if (!type.is_exact && exact.contains(type.identity)) type.cpp_name = exact[type.identity];
+    }
+}
+
 std::vector<NamedType> define_blocks(const Reflection& stage, StructTypes& structs) {
     std::vector<NamedType> named;
     for (const Resource& resource : stage.resources) {
@@ -85,6 +96,7 @@ std::vector<NamedType> define_blocks(const Reflection& stage, StructTypes& struc
     for (const InlineBlock& block : stage.shader_records)
         structs.add_block(block.buffer, BlockKind::shader_record, named);
     for (const BufferLayout& pointee : stage.pointees) structs.add_block(pointee, BlockKind::storage, named);
+    prefer_exact_twins(named);
     return named;
 }
 
@@ -97,7 +109,7 @@ std::vector<Resource> resources_as_laid_out(const Program& program) {
     for (const auto& [resource, stages] : program.resources) {
         const Binding& binding = *binding_at(program.layout.sets.at(resource.set), resource.binding);
         const bool is_clear = places[resource.name].size() == 1 || resource.name.empty();
-        add_unique(resources, {is_clear ? resource.name : concat(resource.name, '_', stages.at(0)), resource.set,
+        add_unique(resources, {is_clear ? resource.name : name_with_stage(resource, stages), resource.set,
                                resource.binding, binding.type, binding.count});
     }
     return resources;
@@ -163,7 +175,7 @@ Declarations common_to(std::span<const Declarations* const> all, const Declarati
     const std::size_t own_lines = common.lines.size();
     std::map<std::pair<std::string_view, std::string>, std::size_t> positions;
     for (const Declaration& line : common.lines) positions.emplace(std::pair(line.group, line.name), positions.size());
-    std::vector<SpecConstant> others;
+    std::vector<SpecConstant> constants;
     for (const Declarations* one : all) {
         for (const Declaration& line : one->lines) {
             const auto [known, is_new] = positions.try_emplace({line.group, line.name}, common.lines.size());
@@ -171,13 +183,10 @@ Declarations common_to(std::span<const Declarations* const> all, const Declarati
             if (known->second >= own_lines && common.lines[known->second].text != line.text)
                 common.lines[known->second].text.clear();
         }
-        move_to_end(others, one->constants);
+        move_to_end(constants, one->constants);
     }
     std::erase_if(common.lines, [](const Declaration& line) { return line.text.empty(); });
-    for (const SpecConstant& constant : common.constants)
-        std::erase_if(others, [&](const SpecConstant& other) { return other.id == constant.id; });
-    move_to_end(others, std::move(common.constants));
-    common.constants = agreed_constants(std::move(others));
+    common.constants = agreed_constants(std::move(constants));
     return common;
 }
 

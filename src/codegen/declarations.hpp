@@ -30,7 +30,8 @@ Declarations declarations_of(const Reflection& stage, StructTypes& structs, cons
 Declarations declarations_of(const Program& program, std::span<const Reflection* const> stages,
                              std::span<const Declarations* const> declared, const std::string& types);
 
-/// Each name on which all that have it agree. `own`, if there is one, has the last word.
+/// Each name on which all that have it agree. `own`, if there is one, has the last word, except on constants: a struct
+/// of them would force its defaults on the others.
 Declarations common_to(std::span<const Declarations* const> all, const Declarations* own = nullptr);
 
 /// `scope` gets the names at its top.

@@ -196,8 +196,7 @@ std::string plain_names(const StructTypes& structs) {
     for (const auto& [name, types] : structs.names()) scope.reserve(name);
     std::string text = "\n";
     for (const auto& [name, types] : structs.names()) {
-        if (types.size() == 1 && !name.empty() && !name.starts_with("Mapped_"))
-            append(text, "using ", scope.take(name), " = ", *types.begin(), ";\n");
+        if (types.size() == 1 && !name.empty()) append(text, "using ", scope.take(name), " = ", *types.begin(), ";\n");
     }
     for (const std::string name : {"Binding", "Range"}) {
         if (!structs.names().contains(name)) append(text, "using support::", name, ";\n");
@@ -268,10 +267,10 @@ std::string generate_header(std::span<const HeaderStage> stages, std::span<const
     if (!programs.empty()) append(body, "\nnamespace programs {\n", program_text, "\n}  // namespace programs\n");
     append(body, "\n}  // namespace ", name_space, "\n\n");
 
-    // The user's own types come first, since their names may be macros.
+    // The user's own types come first, since their names may be macros, or start with `types::`.
     const std::string mapped = structs.mapped_types();
     return concat(text, "\n// NOLINTBEGIN\n",
-                  mapped.empty() ? "" : concat("namespace ", name_space, "::types {\n", mapped, "}\n\n"),
+                  mapped.empty() ? "" : concat("namespace ", name_space, " {\n", mapped, "}\n\n"),
                   shielded_from_macros(body), "// NOLINTEND\n");
 }
 

@@ -47,7 +47,9 @@ std::string scalar_type_name(const ValueType& type, const std::string& types) {
 }
 
 StructTypes::StructTypes(const CodegenOptions& options, const StructSizes* sizes)
-    : prefix_(concat("::", options.effective_namespace(), "::types::")), sizes_(sizes) {
+    : outer_prefix_(concat("::", options.effective_namespace(), "::")),
+      prefix_(outer_prefix_ + "types::"),
+      sizes_(sizes) {
     for (const TypeMapping& mapping : options.types) mappings_[mapping.glsl] = mapping.cpp;
 }
 
@@ -59,7 +61,7 @@ std::optional<StructTypes::CppType> StructTypes::mapped(const std::string& glsl,
     const std::string alias = "Mapped_" + glsl;
     mapping_checks_[glsl] = concat("using ", alias, " = ", mapping->second, ";\nstatic_assert(sizeof(", alias,
                                    ") == ", size, ", \"the C++ type for ", glsl, " must take ", size, " bytes\");\n");
-    return CppType{prefix_ + alias, size, alignment, {}, common_alignment({size})};
+    return CppType{outer_prefix_ + alias, size, alignment, {}, common_alignment({size})};
 }
 
 StructTypes::CppType StructTypes::fitted(CppType type, std::uint32_t alignment) const {
@@ -151,7 +153,7 @@ StructTypes::CppType StructTypes::struct_type(const std::string& name, const std
         define(name, members, identity, named_size, {place.block, place.kind, unused});
     }
     const std::string& cpp_name = by_identity_and_size_.at({identity, named_size});
-    place.named.push_back({name, place.block.name, cpp_name});
+    place.named.push_back({name, place.block.name, cpp_name, identity, need.kind == SizeNeed::exact});
     names_[name].insert(cpp_name);
     return type;
 }

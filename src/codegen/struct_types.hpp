@@ -21,6 +21,8 @@ struct NamedType {
     std::string glsl_name{};
     std::string block{};  ///< The block that it was found in.
     std::string cpp_name{};
+    std::uint64_t identity = 0;  ///< Equal for twins.
+    bool is_exact = false;       ///< The engine counts on its `sizeof`.
 };
 
 /// Defines each distinct struct once, under a name that ends in a hash of its layout and size.
@@ -80,6 +82,7 @@ private:
     [[nodiscard]] CppType fitted(CppType type, std::uint32_t alignment) const;
     std::optional<CppType> mapped(const std::string& glsl, std::uint32_t size, std::uint32_t alignment);
 
+    std::string outer_prefix_;
     std::string prefix_;  ///< "::shaders::types::"
     std::map<std::string, std::string> mappings_;
     std::map<std::string, std::string> mapping_checks_;

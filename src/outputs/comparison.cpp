@@ -37,7 +37,12 @@ Result<Comparison> compare_documents(const SidecarOrProgram& before, const Sidec
 /// A stage or program in a folder or pack.
 struct Entry {
     std::optional<SidecarOrProgram> document{};
-    std::uint64_t code = 0;  ///< The hash of a module that has no sidecar.
+    std::optional<std::uint64_t> code{};  ///< The hash of its module. A folder may hold only sidecars.
+
+    [[nodiscard]] bool has_other_module() const {
+        const auto* sidecar = document ? std::get_if<Sidecar>(&*document) : nullptr;
+        return sidecar != nullptr && code && sidecar->spirv_hash != *code;
+    }
 };
 
 /// By the module's or program's file, with the infix of a further entry point. Each is loaded when it is needed.
@@ -51,7 +56,10 @@ Result<Entry> entry_in_file(const std::string& path) {
     }
     auto document = load_sidecar_or_program(path);
     if (!document) return document.error();
-    return Entry{std::move(*document)};
+    const std::string module = path.ends_with(sidecar_suffix) ? module_path_for(path) : "";
+    auto entry = names_module(module) && stamp_of(module).kind == FileKind::regular ? entry_in_file(module) : Entry{};
+    if (entry) entry->document = std::move(*document);
+    return entry;
 }
 
 Result<Entries> entries_in_folder(const std::string& root) {
@@ -63,16 +71,15 @@ Result<Entries> entries_in_folder(const std::string& root) {
     for (const std::string& path : tree->files) {
         std::string name = relative_path(path, root);
         if (name.ends_with(sidecar_suffix)) name.resize(name.size() - sidecar_suffix.size());
-        entries[name] = [path] {
-            return entry_in_file(path);
-        };  // A sidecar comes after its module, and takes its place.
+        // A sidecar comes after its module, and takes its place.
+        entries[name] = [path] { return entry_in_file(path); };
     }
     return entries;
 }
 
 Result<Entry> entry_for(const Loaded<StoredStage>& stage) {
     if (!stage) return stage.error().diagnostic;
-    if (stage->sidecar) return Entry{*stage->sidecar};
+    if (stage->sidecar) return Entry{*stage->sidecar, stage->sidecar->spirv_hash};
     return Entry{{}, hash_of_bytes({reinterpret_cast<const char*>(stage->code.data()), stage->code.size_bytes()})};
 }
 
@@ -104,7 +111,15 @@ Result<Comparison> compare_entries(const std::string& name, const Entries& old_e
     const auto before = old_entries.at(name)();
     const auto after = before ? new_entries.at(name)() : before.error();
     if (!after) return after.error();
-    if (before->document && after->document) return compare_documents(*before->document, *after->document, name);
+    if (before->has_other_module() || after->has_other_module())
+        return Comparison{
+            {concat("the ", after->has_other_module() ? "new" : "old", " module does not belong to its sidecar")},
+            true};
+    if (before->document && after->document) {
+        auto comparison = compare_documents(*before->document, *after->document, name);
+        if (comparison && before->code && !after->code) comparison->lines.emplace_back("its module is gone");
+        return comparison;
+    }
     if (before->document || after->document)
         return Comparison{{after->document ? "a sidecar was added" : "its sidecar was removed"}, true};
     if (before->code == after->code) return Comparison{};

@@ -101,7 +101,8 @@ Result<std::string> program_name(std::string_view name_template, std::string_vie
 
 Result<std::string> module_name(std::string_view source_name, const Family& family, std::size_t permutation) {
     std::vector<Define> unnamed = family.choices(permutation);
-    const std::string variant = family.entry ? "" : family.variant;  // Entry points share their module.
+    const std::string_view variant =
+        family.entry ? "" : std::string_view(family.variant);  // Entry points share their module.
     std::string_view unnamed_variant = variant;
     if (family.name_template.empty())
         return concat(source_name, permutation_suffix(unnamed_variant, unnamed), module_suffix);
@@ -115,7 +116,7 @@ Result<std::string> module_name(std::string_view source_name, const Family& fami
         if (auto part = part_of_file(key, file)) return *part;
         if (key == "variant") {
             unnamed_variant = {};
-            return variant;
+            return std::string(variant);
         }
         if (std::find(keys.begin(), keys.end(), key) == keys.end()) {
             problem = concat("the name has an unknown placeholder {", key, "}; the nearest valid one is {",

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "runtime/members.hpp"
+#include "runtime/strings.hpp"
 #include "shaderc_cook/stable_hash.hpp"
 
 namespace shaderc_cook {
@@ -85,6 +86,10 @@ std::vector<const Resource*> resources_on(const Program& program, std::uint32_t 
         if (resource.set == set && resource.binding == binding) found.push_back(&resource);
     }
     return found;
+}
+
+std::string name_with_stage(const Resource& resource, const std::vector<Stage>& stages) {
+    return stages.empty() ? resource.name : concat(resource.name, '_', stages.front());
 }
 
 bool selects(const BindingOverride& change, const Resource& resource) {

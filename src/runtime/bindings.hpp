@@ -51,6 +51,9 @@ const Binding* binding_at(const SetLayout& set, std::uint32_t binding);
 /// The resources that the program declares on one binding.
 std::vector<const Resource*> resources_on(const Program& program, std::uint32_t set, std::uint32_t binding);
 
+/// Such as `tex_fragment`, for a name that a program's stages give to different bindings.
+std::string name_with_stage(const Resource& resource, const std::vector<Stage>& stages);
+
 bool selects(const BindingOverride& change, const Resource& resource);
 
 /// `layout.sets[set]`, adding empty sets up to it.

@@ -1,5 +1,9 @@
 #include "shaderc_cook/cpp_hash.hpp"
 
+#include <map>
+#include <set>
+#include <utility>
+
 #include "runtime/bindings.hpp"
 #include "shaderc_cook/stable_hash.hpp"
 
@@ -22,7 +26,9 @@ void strip(BufferLayout& block) {
 }
 
 void strip(Resource& resource) {
-    resource.name.clear();
+    if (resource.type == DescriptorType::sampler || resource.type == DescriptorType::sampled_image ||
+        resource.type == DescriptorType::combined_image_sampler)
+        resource.name.clear();
     resource.array.spec.clear();
     resource.access = Access::read_write;
     if (resource.buffer) strip(*resource.buffer);
@@ -33,12 +39,9 @@ void strip(InlineBlock& block) {
     strip(block.buffer);
 }
 
-void strip(Variable& variable) {
-    variable.name.clear();
-    variable.array.spec.clear();
-}
+void strip(Variable& variable) { variable.array.spec.clear(); }
 
-void strip(SpecConstant& constant) { constant = {{}, constant.id, constant.type}; }
+void strip(SpecConstant& constant) { constant = {constant.name, constant.id, constant.type}; }
 
 /// Adds each stripped, and each distinct one once.
 template <class T>
@@ -50,8 +53,10 @@ void add_stripped(std::vector<T>& kept, std::vector<T> declared) {
 }
 
 void add_what_cpp_sees(Reflection& seen, const Reflection& stage) {
-    // Of a task and a mesh stage, the engine dispatches the first.
-    if (!seen.workgroup_size) seen.workgroup_size = stage.workgroup_size;
+    if (!seen.workgroup_size) {  // Of a task and a mesh stage, the engine dispatches the first.
+        seen.workgroup_size = stage.workgroup_size;
+        seen.workgroup_size_spec = stage.workgroup_size_spec;
+    }
     add_stripped(seen.resources, stage.resources);
     add_stripped(seen.push_constants, stage.push_constants);
     add_stripped(seen.spec_constants, stage.spec_constants);
@@ -61,12 +66,43 @@ void add_what_cpp_sees(Reflection& seen, const Reflection& stage) {
     if (stage.stage == Stage::fragment) add_stripped(seen.outputs, stage.outputs);
 }
 
+using Place = std::pair<std::uint32_t, std::uint32_t>;
+
+Place take_place(Resource& one) { return {std::exchange(one.set, 0), std::exchange(one.binding, 0)}; }
+Place take_place(Variable& one) { return {std::exchange(one.location, 0), std::exchange(one.component, 0)}; }
+Place take_place(SpecConstant& one) { return {std::exchange(one.id, 0), 0}; }
+
+/// A name counts only where it alone tells two declarations apart, which could otherwise trade places unseen.
+template <class T>
+void drop_needless_names(std::vector<T>& declared) {
+    std::vector<std::uint64_t> shapes;
+    std::map<std::uint64_t, std::set<Place>> places;
+    for (T shape : declared) {
+        shape.name.clear();
+        const Place place = take_place(shape);
+        places[shapes.emplace_back(stable_hash(shape))].insert(place);
+    }
+    std::vector<T> all = std::exchange(declared, {});
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        if (places[shapes[i]].size() == 1) all[i].name.clear();
+        add_unique(declared, all[i]);
+    }
+}
+
+Reflection without_needless_names(Reflection seen) {
+    drop_needless_names(seen.resources);
+    drop_needless_names(seen.spec_constants);
+    drop_needless_names(seen.inputs);
+    drop_needless_names(seen.outputs);
+    return seen;
+}
+
 }  // namespace
 
 std::uint64_t cpp_hash(const Reflection& stage) {
     Reflection seen{stage.stage};
     add_what_cpp_sees(seen, stage);
-    return stable_hash(seen);
+    return stable_hash(without_needless_names(std::move(seen)));
 }
 
 std::uint64_t cpp_hash(const Program& program, std::span<const Reflection* const> stages) {
@@ -85,7 +121,9 @@ std::uint64_t cpp_hash(const Program& program, std::span<const Reflection* const
         resource.array_count = binding->count;
         if (binding->type != DescriptorType::mutable_type) resource.type = binding->type;
     }
-    return StableHasher{}.add(seen, kinds, program.layout.push_constant_ranges, program.groups).hash();
+    return StableHasher{}
+        .add(without_needless_names(std::move(seen)), kinds, program.layout.push_constant_ranges, program.groups)
+        .hash();
 }
 
 std::uint64_t cpp_hash(const StoredProgram& stored) {

@@ -11,13 +11,9 @@
 #include "runtime/program_outline.hpp"
 
 namespace shaderc_cook {
-namespace {
+namespace reloading {
 
 using Clock = std::chrono::steady_clock;
-
-/// A second write within one tick of a file system's clock leaves the same stamp, and FAT's tick is two seconds. So
-/// what has changed is read once more after this time.
-constexpr std::chrono::milliseconds coarsest_tick{2100};
 
 using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
 
@@ -40,6 +36,19 @@ struct Tracked {
     std::optional<Clock::time_point> read_again_at{};
     std::string last_problem{};
 };
+
+}  // namespace reloading
+
+namespace {
+
+using reloading::Clock;
+using reloading::Offer;
+using reloading::Stamp;
+using reloading::Tracked;
+
+/// A second write within one tick of a file system's clock leaves the same stamp, and FAT's tick is two seconds. So
+/// what has changed is read once more after this time.
+constexpr std::chrono::milliseconds coarsest_tick{2100};
 
 std::vector<std::string> files_behind(const StoredProgram& stored) {
     std::vector<std::string> files{stored.file};

@@ -15,6 +15,15 @@ bool is_file(const Path& path) {
     return std::filesystem::is_regular_file(path, error);
 }
 
+/// A pack knows a file by one spelling, so a folder must not take more.
+bool has_file(const Path& folder, std::string_view file) {
+    const std::string enclosed = concat('/', file);
+    for (const std::string_view detour : {"//", "/./", "/../"}) {
+        if (enclosed.find(detour) != std::string::npos) return false;
+    }
+    return is_file(folder / path_from_text(file));
+}
+
 LoadError not_in(const Path& folder, std::string_view kind, std::string_view key) {
     return {LoadFault::not_found, {path_text(folder), 0, concat("there is no ", kind, ' ', key_text(key))}};
 }
@@ -54,7 +63,7 @@ Loaded<StoredStage> entry_in_folder(const Path& folder, std::string_view name, s
 Loaded<StoredStage> find_stage(const Path& folder, std::string_view name, std::vector<Define> defines,
                                std::string_view variant) {
     std::sort(defines.begin(), defines.end(), CanonicalOrder{});
-    const auto has = [&](std::string_view file) { return is_file(folder / path_from_text(file)); };
+    const auto has = [&](std::string_view file) { return has_file(folder, file); };
     if (defines.empty() && variant.empty() && ends_with_any_case(name, module_suffix) && has(name))
         return stage_in_folder(folder, std::string(name), "");
     // The index is needed only where a template chose the name, and may be large.
@@ -90,8 +99,7 @@ Loaded<StoredProgram> find_program(const Path& folder, std::string_view name, st
     const bool is_file_name = defines.empty() && variant.empty() && name.ends_with(program_suffix);
     const std::string file =
         is_file_name ? std::string(name) : concat(name, permutation_suffix(variant, defines), program_suffix);
-    if (!is_file(folder / path_from_text(file)))
-        return not_in(folder, "program", permutation_key(name, variant, std::move(defines)));
+    if (!has_file(folder, file)) return not_in(folder, "program", permutation_key(name, variant, std::move(defines)));
     auto program = load_program(folder / path_from_text(file));
     if (!program) return program.error();
     StoredProgram stored{file, std::move(*program)};

@@ -23,13 +23,16 @@ DescriptorType type_to_write(const Binding& binding, const Resource& resource) {
     return has(binding.mutable_types, resource.type) ? resource.type : DescriptorType::combined_image_sampler;
 }
 
-/// Stages may give one name to different bindings.
+/// Stages may give one name to different bindings. As in the generated header, the stage after it tells them apart.
 Result<const Resource*> only_resource(const Program& program, std::string_view name) {
     const Resource* found = find_resource(program, name);
     if (found == nullptr) {
         std::vector<std::string_view> names;
         names.reserve(program.resources.size());
-        for (const auto& [resource, stages] : program.resources) names.emplace_back(resource.name);
+        for (const auto& [resource, stages] : program.resources) {
+            if (name_with_stage(resource, stages) == name) return &resource;
+            names.emplace_back(resource.name);
+        }
         return fault("the program has no resource '", name, '\'',
                      names.empty() ? "" : concat("; the nearest is '", nearest(name, names), '\''));
     }
@@ -37,7 +40,7 @@ Result<const Resource*> only_resource(const Program& program, std::string_view n
         const bool is_namesake = found->name == name ? other.name == name : other.buffer && other.buffer->name == name;
         if (is_namesake && (other.set != found->set || other.binding != found->binding))
             return fault('\'', name, "' is both set ", found->set, " binding ", found->binding, " and set ", other.set,
-                         " binding ", other.binding);
+                         " binding ", other.binding, "; the second is '", name_with_stage(other, stages), '\'');
     }
     return found;
 }

@@ -87,6 +87,45 @@ TEST_F(PipelineHeader, PermutationsAndProgramsHaveWhatTheyAgreeOn) {
     EXPECT_NE(compile_cpp(box, "g++", {"-fsyntax-only", "moves.cpp"}).status, 0);
 }
 
+TEST_F(PipelineHeader, OtherShadersTakeNoNameAwayAndForceNoDefault) {
+    box.write("a.comp", stage_with(cull + "layout(binding = 0, scalar) buffer Tight { Cull all[]; };"));
+    box.write("b.comp", stage_with(cull + "layout(binding = 0) buffer Wide { Cull one; Cull rest[]; };"));
+    box.write("c.comp",
+              stage_with("#ifdef Q\nlayout(constant_id = 0) const int N = 64;\n#else\n"
+                         "layout(constant_id = 0) const int N = 4;\n#endif\nlayout(constant_id = 1) const int K = 1;"));
+    box.write("own.hpp", "namespace types { struct vec4 { float x, y, z, w; }; }\n");
+    ASSERT_TRUE(cooks(R"("header": "h.hpp", "rules": [{"match": "c.comp", "matrix": {"Q": [null, 1]}}],
+        "headerTypes": {"vec4": "types::vec4"}, "headerIncludes": ["own.hpp"])"));
+    expect_runs(R"(static_assert(sizeof(shaders::b_comp::Cull) == 32 && sizeof(shaders::a_comp::Cull) == 20);
+        static_assert(std::is_same_v<decltype(shaders::b_comp::Cull::plane), ::types::vec4>);
+        static_assert(shaders::c_comp::SpecConstants::map_entries.size() == 1 && shaders::c_comp_Q_1::SpecConstants{}.N == 64);
+        int main() {})");
+}
+
+TEST_F(PipelineHeader, TheSecondHashSeesLookalikesTradePlacesButNotOtherNames) {
+    const auto hash_of = [&](const char* file, const std::string& declarations) {
+        box.write(file, stage_with(declarations));
+        box.cook({file, "-o", "out"});
+        return cpp_hash(Store::open(from_utf8(box / "out"))->stage(file)->sidecar.value().reflection);
+    };
+    const auto inputs = [](const char* first, const char* second) {
+        return concat("layout(location = 0) in ", first, ";\nlayout(location = 1) in ", second, ';');
+    };
+    const auto buffers = [](const char* first, const char* second) {
+        return concat("layout(binding = 0) buffer A { int n; } ", first, ";\nlayout(binding = 1) buffer B { int n; } ",
+                      second, ';');
+    };
+    const auto constants = [](int a, int b) {
+        return concat("layout(constant_id = ", a, ") const int A = 1;\nlayout(constant_id = ", b, ") const int B = 1;");
+    };
+    EXPECT_EQ(hash_of("a.vert", inputs("vec3 p", "vec2 uv")), hash_of("a.vert", inputs("vec3 position", "vec2 uv")));
+    EXPECT_NE(hash_of("a.vert", inputs("vec3 p", "vec3 n")), hash_of("a.vert", inputs("vec3 n", "vec3 p")));
+    EXPECT_NE(hash_of("a.comp", buffers("from", "to")), hash_of("a.comp", buffers("to", "from")));
+    EXPECT_NE(hash_of("a.comp", constants(0, 1)), hash_of("a.comp", constants(1, 0)));
+    EXPECT_NE(hash_of("a.comp", "layout(local_size_x_id = 1, local_size_y_id = 2) in;"),
+              hash_of("a.comp", "layout(local_size_x_id = 2, local_size_y_id = 1) in;"));
+}
+
 TEST_F(PipelineHeader, ConstantsHaveTheirDefaultsBitForBit) {
     box.write(
         "a.vert",

@@ -73,11 +73,19 @@ TEST_F(Packs, HoldJustWhatTheFolderDoes) {
     for (const Store& store : {Store(pack), folder}) {
         EXPECT_EQ(store.program("lit/a", {{"S", "2"}}).error().fault, LoadFault::not_found);
         EXPECT_EQ(store.stage("fx/a.vert").error().fault, LoadFault::not_found);
+        EXPECT_EQ(store.stage("fx/../bare.comp").error().fault, LoadFault::not_found);
+        EXPECT_EQ(store.program("./other").error().fault, LoadFault::not_found);
         EXPECT_EQ(store.stage("other", {}, "side").error().fault, LoadFault::not_found);
     }
     EXPECT_THAT(pack.stage("fx/a.vert").error().diagnostic.message,
                 HasSubstr("one that exists is \"fx/a.vert\" with S=0"));
     EXPECT_EQ(box.cook({"diff", "game.pack", "out"}).out, "no differences\n");
+    box.write("out/x/b.spv", box.read("out/bare.comp.spv"));
+    box.remove("out/y/b.spv");
+    const auto spoilt = box.tool({"diff", "game.pack", "out"});
+    EXPECT_EQ(spoilt.status, 1);
+    EXPECT_THAT(spoilt.out,
+                AllOf(HasSubstr("the new module does not belong to its sidecar"), HasSubstr("its module is gone")));
 }
 
 TEST_F(Packs, StoreEqualModulesOnceInPlaceAndDependOnNothingElse) {

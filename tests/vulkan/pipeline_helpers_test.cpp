@@ -88,5 +88,17 @@ TEST_F(PipelineHelpers, AWriteThatDoesNotSuitItsBindingIsRefused) {
                 HasSubstr("set 1, for which no descriptor set was given"));
 }
 
+TEST_F(PipelineHelpers, ANameForTwoBindingsTakesItsStage) {
+    box.write("b.vert", stage_with("layout(binding = 1) uniform samplerBuffer tex;"));
+    box.write("b.frag", stage_with("layout(binding = 2) uniform samplerBuffer tex;"));
+    ASSERT_TRUE(cooks(R"("programs": {"b": ["b.vert", "b.frag"]})"));
+    const Program program = must(load_program(box / "out/b.program.json"));
+    vulkan::DescriptorWrites unclear(program);
+    EXPECT_THAT(unclear.texel_buffer("tex", VK_NULL_HANDLE).to_set(0).error().message,
+                HasSubstr("the second is 'tex_fragment'"));
+    vulkan::DescriptorWrites clear(program);
+    EXPECT_EQ(must(clear.texel_buffer("tex_fragment", VK_NULL_HANDLE).to_set(0)).at(0).dstBinding, 2U);
+}
+
 }  // namespace
 }  // namespace shaderc_cook::test

@@ -16,7 +16,8 @@
 
 namespace shaderc_cook::vulkan {
 
-/// A name is a resource's or its block's, and `element` counts through an array. The first mistake, such as an image
+/// A name is a resource's or its block's, or such as `tex_fragment` where stages give one name to different bindings.
+/// `element` counts through an array. The first mistake, such as an image
 /// for a buffer, is kept and comes back from `to_sets` and `to_set`.
 class DescriptorWrites {
 public:
