@@ -12,9 +12,10 @@ namespace {
 /// Appends pieces after the tables, each distinct one once and in the order in which they are first needed.
 class PackWriter {
 public:
-    explicit PackWriter(const Catalog& catalog) : catalog_(catalog) {
-        image_.bytes.resize(sizeof(PackHeader) +
-                            2 * sizeof(PackPiece) * (catalog.stages.size() + catalog.programs.size()));
+    explicit PackWriter(const Catalog& catalog)
+        : catalog_(catalog),
+          size_(sizeof(PackHeader) + 2 * sizeof(PackPiece) * (catalog.stages.size() + catalog.programs.size())) {
+        image_.bytes.resize(size_);
     }
 
     Result<PackImage> write() && {
@@ -25,8 +26,11 @@ public:
         for (const CatalogProgram& program : catalog_.programs) programs.push_back(entry_for(program));
         add_tables(stages, order_by_file(catalog_.stages));
         add_tables(programs, order_by_file(catalog_.programs));
-        if (image_.bytes.size() > max_pack_bytes)
+        if (size_ > max_pack_bytes)
             return fault("the pack would be larger than the limit of ", max_pack_bytes >> 30, " GiB");
+        image_.bytes.reserve(size_);
+        for (const std::string_view piece : pieces_)
+            image_.bytes.append(piece).append(round_up<std::size_t>(piece.size(), 4) - piece.size(), '\0');
 
         PackHeader header{{},
                           pack_format,
@@ -42,14 +46,14 @@ public:
     }
 
 private:
+    /// `bytes` are copied only at the end, when the pack's size is known.
     PackPiece append_piece(std::string_view bytes, std::uint64_t hash) {
-        const PackPiece piece{static_cast<std::uint32_t>(image_.bytes.size() / 4),
-                              static_cast<std::uint32_t>(bytes.size()), hash};
-        image_.bytes.append(bytes).append(round_up<std::size_t>(bytes.size(), 4) - bytes.size(), '\0');
+        const PackPiece piece{static_cast<std::uint32_t>(size_ / 4), static_cast<std::uint32_t>(bytes.size()), hash};
+        pieces_.push_back(bytes);
+        size_ += round_up<std::size_t>(bytes.size(), 4);
         return piece;
     }
 
-    /// `bytes` must outlive the writer.
     PackPiece shared_piece(std::string_view bytes, std::uint64_t hash) {
         const auto [known, is_new] = by_contents_.try_emplace(bytes);
         if (is_new) known->second = append_piece(bytes, hash);
@@ -97,6 +101,8 @@ private:
 
     const Catalog& catalog_;
     PackImage image_;
+    std::size_t size_;
+    std::vector<std::string_view> pieces_;
     std::size_t rows_ = 0;
     std::deque<std::string> descriptions_;
     std::unordered_map<const void*, PackPiece> by_address_;

@@ -70,7 +70,7 @@ Rows library_rows(const TreeBuilds& builds, unsigned rounds) {
             if (!pack.sidecar(stage)) throw std::runtime_error(stage + " is not in the pack");
         }
     };
-    Rows rows = race("get and check one stage's reflection, from memory",
+    Rows rows = race("one stage's reflection, from memory",
                      {{"from a pack", {}, look_up, {}}, {"from JSON", {}, load, {}}, {"SPIRV-Cross", {}, reflect, {}}},
                      10 * rounds);
     for (Measurement& row : rows) row.median_ms /= static_cast<double>(stages.size());
