@@ -56,7 +56,7 @@ target_link_libraries(unit_tests PRIVATE shaderc_cook_cook)
 shaderc_cook_test(tool_tests
   cli/commands_test.cpp cli/glslc_test.cpp cli/options_test.cpp compiler/limits_test.cpp compiler/modules_test.cpp
   compiler/reflection_test.cpp compiler/text_test.cpp cook/cache_test.cpp cook/check_test.cpp cook/freshness_test.cpp
-  cook/foreign_test.cpp cook/layouts_test.cpp cook/pack_test.cpp cook/permutations_test.cpp cook/reload_test.cpp
+  cook/defines_test.cpp cook/foreign_test.cpp cook/layouts_test.cpp cook/pack_test.cpp cook/permutations_test.cpp cook/reload_test.cpp
   cook/letter_case_test.cpp cook/linking_test.cpp cook/manifest_test.cpp cook/mishaps_test.cpp cook/model_test.cpp
   cook/own_files_test.cpp cook/programs_test.cpp cook/watch_test.cpp)
 target_link_libraries(tool_tests PRIVATE shaderc_cook_plan spirv-cross-core SPIRV-Tools-opt)

@@ -11,6 +11,11 @@ using ProbeLists = std::vector<std::vector<Probe>>;
 
 constexpr std::size_t max_probe_lists = 32;
 
+Digest list_for(const Digest& stage, const std::vector<Define>& defines) { return digest_of(stage, defines); }
+
+/// Only a hint: permutations crowd each other out of it, and copying one cache over another replaces it.
+Digest list_for_any_defines(const Digest& stage) { return stage; }
+
 }  // namespace
 
 StageCache::StageCache(Cache cache) : cache_(std::move(cache)), toolchain_(digest_of(toolchain_versions())) {}
@@ -21,36 +26,66 @@ std::optional<T> StageCache::read(const Digest& key) const {
     return bytes ? from_binary<T>(*bytes) : std::nullopt;
 }
 
-Digest StageCache::stage_key(const StageRequest& request, const Digest& source) const {
-    return digest_of(toolchain_, portable(request), source);
+Digest StageCache::stage_key(StageRequest request, const Digest& source) const {
+    request.options.defines.clear();
+    return digest_of(toolchain_, portable(std::move(request)), source);
 }
 
-std::optional<CompiledStage> StageCache::find(const StageRequest& request, const StateOf& state_of) const {
+Digest StageCache::result_key(const Digest& stage, const StageRequest& request, const std::vector<Probe>& probes,
+                              const std::vector<FileState>& states) const {
+    const auto key_with = [&](const std::vector<Define>& defines) {
+        return digest_of(stage, probes, digest_of_files(states), defines);
+    };
+    if (request.entry_point || !may_ignore_defines(request.options)) return key_with(request.options.defines);
+    std::vector<const Vocabulary*> files;
+    for (std::size_t i = 0; i < probes.size(); ++i) {
+        if (states[i].digest != Digest{})
+            files.push_back(&vocabularies_.of(path_of(probes[i], request), states[i].digest));
+    }
+    return key_with(defines_that_count(request.options.defines, files));
+}
+
+std::optional<CompiledStage> StageCache::find(const StageRequest& request, const StateOf& state_of,
+                                              CacheWrites& writes) const {
     const Digest key = stage_key(request, state_of(request.source).digest);
     const auto try_probes = [&](const std::vector<Probe>& probes) {
         std::vector<FileState> states;
         states.reserve(probes.size());
         for (const Probe& probe : probes) states.push_back(state_of(path_of(probe, request)));
-        return read<CompiledStage>(digest_of(key, probes, digest_of_files(states)));
+        return read<CompiledStage>(result_key(key, request, probes, states));
+    };
+    const auto try_list = [&](const Digest& list) -> std::optional<CompiledStage> {
+        for (const std::vector<Probe>& probes : read<ProbeLists>(list).value_or(ProbeLists{})) {
+            if (auto stage = try_probes(probes)) return stage;
+        }
+        return std::nullopt;
     };
     // A stage with no includes needs no list.
     if (auto stage = try_probes({{0, std::string(file_name_of(request.source))}})) return stage;
-    for (const std::vector<Probe>& probes : read<ProbeLists>(key).value_or(ProbeLists{})) {
-        if (auto stage = try_probes(probes)) return stage;
-    }
-    return std::nullopt;
+    const Digest own_list = list_for(key, request.options.defines);
+    if (auto stage = try_list(own_list)) return stage;
+    auto stage = try_list(list_for_any_defines(key));
+    if (!stage && !request.options.defines.empty()) stage = try_list(list_for(key, {}));
+    if (stage) writes.add(add_to_list(own_list, stage->probes));
+    return stage;
 }
 
-CacheWrites StageCache::store(const StageRequest& request, const Digest& source, const CompiledStage& stage) const {
-    const Digest key = stage_key(request, source);
-    CacheWrites writes = cache_.write(digest_of(key, stage.probes, stage.contents), to_binary(stage));
+CacheWrites StageCache::store(const StageRequest& request, const std::vector<FileState>& states,
+                              const CompiledStage& stage) const {
+    const Digest key = stage_key(request, states.front().digest);
+    CacheWrites writes = cache_.write(result_key(key, request, stage.probes, states), to_binary(stage));
     if (stage.probes.size() == 1) return writes;
-    ProbeLists lists = read<ProbeLists>(key).value_or(ProbeLists{});
-    if (std::find(lists.begin(), lists.end(), stage.probes) != lists.end()) return writes;
-    lists.insert(lists.begin(), stage.probes);
-    lists.resize(std::min(lists.size(), max_probe_lists));
-    writes.add(cache_.write(key, to_binary(lists)));
+    writes.add(add_to_list(list_for(key, request.options.defines), stage.probes));
+    if (may_ignore_defines(request.options)) writes.add(add_to_list(list_for_any_defines(key), stage.probes));
     return writes;
+}
+
+CacheWrites StageCache::add_to_list(const Digest& list, const std::vector<Probe>& probes) const {
+    ProbeLists lists = read<ProbeLists>(list).value_or(ProbeLists{});
+    if (std::find(lists.begin(), lists.end(), probes) != lists.end()) return {};
+    lists.insert(lists.begin(), probes);
+    lists.resize(std::min(lists.size(), max_probe_lists));
+    return cache_.write(list, to_binary(lists));
 }
 
 Digest StageCache::optimizer_key(const Words& module, CompileOptions options) const {

@@ -1,12 +1,14 @@
 // Compiled stages in the cache. No key holds an absolute path, so checkouts and machines can share one.
 //
 // Which headers a stage reads is known only after compiling it. So a stage's key (options, name, source) leads to the
-// lists of paths that earlier compilations probed, and each list, with what those paths hold now, to a result.
+// lists of paths that earlier compilations probed. Each list leads to a result, together with what those paths hold now
+// and the defines that they mention.
 #pragma once
 
 #include <functional>
 
 #include "cache/cache.hpp"
+#include "cache/vocabularies.hpp"
 #include "compiler/compile.hpp"
 
 namespace shaderc_cook {
@@ -49,8 +51,12 @@ public:
 
     using StateOf = std::function<FileState(const std::string& path)>;
 
-    [[nodiscard]] std::optional<CompiledStage> find(const StageRequest& request, const StateOf& state_of) const;
-    [[nodiscard]] CacheWrites store(const StageRequest& request, const Digest& source,
+    /// A result that was compiled with other defines is noted under these as well, which adds to `writes`.
+    [[nodiscard]] std::optional<CompiledStage> find(const StageRequest& request, const StateOf& state_of,
+                                                    CacheWrites& writes) const;
+
+    /// `states` are those of the stage's probes.
+    [[nodiscard]] CacheWrites store(const StageRequest& request, const std::vector<FileState>& states,
                                     const CompiledStage& stage) const;
 
     /// Where the optimized form of this module is kept.
@@ -61,10 +67,16 @@ public:
 private:
     template <class T>
     std::optional<T> read(const Digest& key) const;
-    [[nodiscard]] Digest stage_key(const StageRequest& request, const Digest& source) const;
+
+    /// It leaves out the defines.
+    [[nodiscard]] Digest stage_key(StageRequest request, const Digest& source) const;
+    [[nodiscard]] Digest result_key(const Digest& stage, const StageRequest& request, const std::vector<Probe>& probes,
+                                    const std::vector<FileState>& states) const;
+    [[nodiscard]] CacheWrites add_to_list(const Digest& list, const std::vector<Probe>& probes) const;
 
     Cache cache_;
     Digest toolchain_;
+    mutable Vocabularies vocabularies_;
 };
 
 }  // namespace shaderc_cook

@@ -141,9 +141,12 @@ private:
             return;
         }
         const auto state_of = [&](const std::string& path) { return files_.state(files_.number_of(path)); };
-        if (const auto hit = request_.force ? std::nullopt : cache_.find(recipe.request, state_of)) {
+        CacheWrites writes;
+        if (const auto hit = request_.force ? std::nullopt : cache_.find(recipe.request, state_of, writes)) {
             prepare_cache();
             finish(index, recipe.request, *hit, Status::cached);
+            const std::lock_guard lock(sharing_);
+            results_.cache_writes.add(writes);
         } else {
             needs_compiler_[index] = 1;
         }
@@ -178,8 +181,9 @@ private:
         prepare_cache();
         results_.has_worked = true;
         batch.order_for = [&](std::size_t index) {
-            return CompileOrder{plan_.cache_dir, !request_.force, !request_.check,
-                                plan_.request_for(plan_.jobs[index])};
+            const Job& job = plan_.jobs[index];
+            return CompileOrder{plan_.cache_dir, !request_.force, !request_.check, plan_.request_for(job),
+                                plan_.sources[job.source].job_count > 1};
         };
         Backlog writing(request_.workers);
         bool has_compiler_died = false;

@@ -21,13 +21,15 @@ struct CompileOrder {
     bool may_read_cache = true;
     bool may_write_cache = true;
     StageRequest stage{};
+    bool has_siblings = false;  ///< Another permutation may have given the same result since the tool last looked.
 };
 
 template <>
 inline constexpr auto fields<CompileOrder> = field_list(field("cacheDir", &CompileOrder::cache_dir),
                                                         field("mayReadCache", &CompileOrder::may_read_cache),
                                                         field("mayWriteCache", &CompileOrder::may_write_cache),
-                                                        field("stage", &CompileOrder::stage));
+                                                        field("stage", &CompileOrder::stage),
+                                                        field("hasSiblings", &CompileOrder::has_siblings));
 
 struct CompileReply {
     CompiledStage stage{};

@@ -102,9 +102,23 @@ private:
             CompileReply{ready_to_write(preprocess_stage(order.stage, reader_for(states, notify), name_of_path), {})});
     }
 
+    std::optional<CompiledStage> result_of_sibling(const CompileOrder& order, const Notify& notify,
+                                                   CacheWrites& writes) {
+        if (!order.has_siblings || !order.may_read_cache || order.stage.entry_point) return std::nullopt;
+        const auto state_of = [&](const std::string& path) {
+            if (path != order.stage.source && !sources_.has_read(path)) notify(path);
+            return sources_.load(path).state;
+        };
+        return cache_->find(order.stage, state_of, writes);
+    }
+
     std::string carry_out(const CompileOrder& order, const Notify& notify) {
-        if (!cache_) cache_.emplace(Cache(order.cache_dir, order.may_write_cache));
+        if (!cache_) cache_ = std::make_shared<const StageCache>(Cache(order.cache_dir, order.may_write_cache));
         CompileReply reply;
+        if (auto stage = result_of_sibling(order, notify, reply.cache_writes)) {
+            reply.stage = std::move(*stage);
+            return to_binary(reply);
+        }
         std::vector<FileState> states;
         const auto optimize_once = [&](const Words& module, const std::function<Words()>& optimize) {
             const Digest key = cache_->optimizer_key(module, order.stage.options);
@@ -121,13 +135,13 @@ private:
             reply.stage = ready_to_write(std::move(output), digest_of_files(states));
         }
         if (!reply.stage.files.empty() && order.may_write_cache)
-            reply.cache_writes.add(cache_->store(order.stage, states.front().digest, reply.stage));
+            reply.cache_writes.add(cache_->store(order.stage, states, reply.stage));
         return to_binary(reply);
     }
 
     std::uint64_t batch_ = 0;
     DiskSources sources_;
-    std::optional<StageCache> cache_;
+    std::shared_ptr<const StageCache> cache_;
 };
 
 }  // namespace

@@ -26,7 +26,7 @@ public:
         history_.erase(0, history_.size() - std::min<std::size_t>(history_.size(), 2500));
         for (auto changes = 1 + below(2); changes > 0; --changes) change();
         if (below(12) == 0) {
-            append(history_, "\nkilled cook ", option_);
+            append(history_, "\nkilled cook ", option_, ' ', define_);
             const Process doomed(command(), box_ / top_);
             std::this_thread::sleep_for(std::chrono::microseconds(below(paths_have_drives ? 60'000 : 6000)));
         }
@@ -36,7 +36,7 @@ public:
         std::optional<Process> rival;
         if (below(10) == 0) rival.emplace(command(), box_ / top_);
         const Finished run = cook();
-        append(history_, "\ncook ", option_, rival ? " with a rival\n" : "\n", run.err);
+        append(history_, "\ncook ", option_, ' ', define_, rival ? " with a rival\n" : "\n", run.err);
         ASSERT_EQ(run.status, 0) << history_;
         ASSERT_EQ(rival ? rival->wait().status : 0, 0) << history_;
         if (std::exchange(may_have_strays_, false)) remove_strays();
@@ -73,7 +73,7 @@ private:
 
     void change() {
         const std::string stage = source(Strings{"a.comp", "deep/b.comp"}[below(2)]);
-        const std::size_t kind = below(9);
+        const std::size_t kind = below(11);
         append(history_, "\nchange ", kind, " with ", stage);
         switch (kind) {
             case 0:
@@ -94,9 +94,19 @@ private:
                 return damage_cache_entry();
             case 7:
                 return damage_output();
+            case 8:
+                define_ = Strings{"-DEXTRA=1", "-DEXTRA=2", "-DEXTRA=3"}[below(3)];
+                return;
+            case 9:
+                return edit_keeping_time(in("lib/value.glsl"), header_that_sees_extra());
             default:
                 return upheaval();
         }
+    }
+
+    /// By the front door or by a side door.
+    std::string header_that_sees_extra() {
+        return concat("#define VALUE ", Strings{"EXTRA", "EXT\\\nRA", "VIA"}[below(3)], '\n');
     }
 
     /// The changes after which the record may no longer know every output.
@@ -204,7 +214,8 @@ private:
     }
 
     [[nodiscard]] Arguments command(const Arguments& more = {}) const {
-        Arguments arguments{tool_path, uses_manifest_ ? "m.json" : sources_, "-Ilib", "-o", "out", option_};
+        Arguments arguments{tool_path,    uses_manifest_ ? "m.json" : sources_, "-Ilib", "-o", "out", option_, define_,
+                            "-DVIA=EXTRA"};
         arguments.insert(arguments.end(), more.begin(), more.end());
         return arguments;
     }
@@ -213,7 +224,7 @@ private:
 
     Files expected_outputs() {
         const auto [entry, is_new] =
-            clean_cooks_.try_emplace({box_.snapshot(source("")), box_.snapshot(in("lib")), option_});
+            clean_cooks_.try_emplace({box_.snapshot(source("")), box_.snapshot(in("lib")), option_ + define_});
         if (is_new) {
             EXPECT_EQ(cook({"-o", "../clean"}).status, 0);
             entry->second = box_.snapshot("clean");
@@ -232,6 +243,7 @@ private:
     std::string top_ = "here";
     std::string sources_ = "src";
     std::string option_ = "-O0";
+    std::string define_ = "-DEXTRA=1";
     bool uses_manifest_ = false;
     bool may_have_strays_ = false;
     Files users_files_;

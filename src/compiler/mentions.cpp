@@ -1,0 +1,110 @@
+#include "compiler/mentions.hpp"
+
+#include <functional>
+#include <utility>
+
+#include "runtime/strings.hpp"
+
+namespace shaderc_cook {
+namespace {
+
+/// Far below the length at which glslang refuses a token.
+constexpr std::size_t longest_plain_token = 200;
+
+constexpr bool is_capital(char c) { return c >= 'A' && c <= 'Z'; }
+
+std::string with_lines_joined(std::string_view text) {
+    std::string joined;
+    for (std::size_t at = 0; (at = text.find("\\\n")) != std::string_view::npos; text.remove_prefix(at + 2))
+        joined += text.substr(0, at);
+    return joined.append(text);
+}
+
+/// Such as 0, -12 or 0.25. Any other number might be out of range or need an extension.
+bool is_plain_number(std::string_view text) {
+    if (text.starts_with('-')) text.remove_prefix(1);
+    const bool is_octal = text.size() > 1 && text[0] == '0' && text[1] != '.';
+    const auto digits = static_cast<std::size_t>(std::count_if(text.begin(), text.end(), is_digit));
+    const bool has_point = text.find('.') != std::string_view::npos;
+    return !is_octal && digits != 0 && digits < 10 && text.size() == digits + (has_point ? 1 : 0);
+}
+
+/// Whether its own `#define` line is sure to pass without a word. The capital sets it apart from the text that we add
+/// to a stage.
+bool is_plain(const Define& define) {
+    const auto& [name, value] = define;
+    return is_identifier(name) && is_capital(name[0]) && !name.starts_with("GL_") && name != "VULKAN" &&
+           std::max(name.size(), value.size()) <= longest_plain_token &&
+           (value.empty() || is_identifier(value) || is_plain_number(value));
+}
+
+}  // namespace
+
+Vocabulary Vocabulary::everything() {
+    Vocabulary all;
+    all.has_everything_ = true;
+    return all;
+}
+
+void Vocabulary::add(std::string_view text) {
+    add_words(text);
+    // Whether a backslash continues a line depends on the version and the extensions, so both readings count.
+    if (text.find("\\\n") != std::string_view::npos) add_words(with_lines_joined(text));
+}
+
+void Vocabulary::add_words(std::string_view text) {
+    pastes_tokens_ = pastes_tokens_ || text.find("##") != std::string_view::npos;
+    for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+        for (end = start; end < text.size() && is_word_character(text[end]);) ++end;
+        const std::string_view word = text.substr(start, end - start);
+        // A number may end anywhere in it, as in 1uFOG or 1.fFOG.
+        const bool may_start_as_number =
+            is_digit(text[start]) || (start > 1 && text[start - 1] == '.' && is_digit(text[start - 2]));
+        const std::size_t last_start = may_start_as_number ? end : std::min(end, start + 1);
+        for (std::size_t at = std::max(start, end - std::min(word.size(), longest_plain_token)); at < last_start;
+             ++at) {
+            const std::string_view token = text.substr(at, end - at);
+            if (is_capital(token[0]) && !words_.contains(token)) words_.emplace(token);
+        }
+    }
+}
+
+bool Vocabulary::may_form(std::string_view name, bool may_paste) const {
+    for (std::size_t length = may_paste ? 1 : name.size(); length <= name.size(); ++length) {
+        if (words_.contains(name.substr(0, length))) return true;
+    }
+    return has_everything_;
+}
+
+bool may_ignore_defines(const CompileOptions& options) {
+    // A name with two underscores gets a warning, whose line depends on the defines before it.
+    const auto is_reserved = [](const Define& define) { return define.name.find("__") != std::string::npos; };
+    return options.debug == DebugInfo::none && std::any_of(options.defines.begin(), options.defines.end(), is_plain) &&
+           std::none_of(options.defines.begin(), options.defines.end(), is_reserved);
+}
+
+std::vector<Define> defines_that_count(const std::vector<Define>& defines, std::span<const Vocabulary* const> files) {
+    Vocabulary definitions;
+    std::vector<const Vocabulary*> all(files.begin(), files.end());
+    all.push_back(&definitions);
+    std::vector<bool> counts(defines.size());
+    for (bool has_grown = true; std::exchange(has_grown, false);) {
+        const bool may_paste = std::any_of(all.begin(), all.end(), std::mem_fn(&Vocabulary::pastes_tokens));
+        for (std::size_t i = 0; i < defines.size(); ++i) {
+            const auto& define = defines[i];
+            const auto forms_it = [&](const Vocabulary* one) { return one->may_form(define.name, may_paste); };
+            if (counts[i] || (is_plain(define) && std::none_of(all.begin(), all.end(), forms_it))) continue;
+            counts[i] = true;
+            if (is_plain(define) && is_plain_number(define.value)) continue;
+            definitions.add(concat(define.name, ' ', define.value));
+            has_grown = true;
+        }
+    }
+    std::vector<Define> counted;
+    for (std::size_t i = 0; i < defines.size(); ++i) {
+        if (counts[i]) counted.push_back(defines[i]);
+    }
+    return counted;
+}
+
+}  // namespace shaderc_cook

@@ -1,0 +1,105 @@
+// A define that a stage cannot see costs no compile. Each other define does, by whichever door its name comes in.
+#include <random>
+
+#include "support/project.hpp"
+
+namespace shaderc_cook::test {
+namespace {
+
+class Defines : public Project {
+protected:
+    /// Of a.comp, whose outputs and messages must also be those of a cook that takes nothing from a cache.
+    [[nodiscard]] std::string status_with(Arguments arguments) const {
+        arguments.insert(arguments.end(), {"a.comp", "--report=-", "-o"});
+        Arguments forced = arguments;
+        arguments.emplace_back("out/");
+        forced.insert(forced.end(), {"forced/", "--force"});
+        const Finished run = box.tool(arguments);
+        const Finished reference = box.tool(forced);
+        EXPECT_EQ(run.status, reference.status) << run << reference;
+        EXPECT_TRUE(run.status != 0 || box.snapshot("out") == box.snapshot("forced")) << run;
+        return statuses_in(parse_json(run.out)).at("a.comp.spv");
+    }
+
+    [[nodiscard]] std::size_t cache_entries() const {
+        const std::filesystem::path entries = from_utf8(box / "out/.shaderc-cook/shaderc-cook.cache/entries");
+        return static_cast<std::size_t>(std::distance(std::filesystem::directory_iterator(entries), {}));
+    }
+};
+
+TEST_F(Defines, OneThatNothingMentionsCompilesNothing) {
+    box.write("lib.glsl", "#define GLUE(a, b) a##b\nconst int USE_FOG = 1, FOGGY = 2;\n");
+    box.write("a.comp", compute("USE_FOG + FOGGY", "#include \"lib.glsl\""));
+    EXPECT_EQ(status_with({}), "cooked");
+    EXPECT_EQ(status_with({"-DFOG"}), "cached");
+    EXPECT_EQ(status_with({"-DFOG=-0.5", "-DRAIN=FOG"}), "cached");
+    EXPECT_EQ(status_with({"-DFOG", "-DFOGGY=MISTY"}), "cooked");
+    EXPECT_EQ(status_with({"-DFOGGY=MISTY"}), "cached");
+    EXPECT_EQ(status_with({"-g"}), "cooked");
+    EXPECT_EQ(status_with({"-g", "-DFOG"}), "cooked");
+}
+
+TEST_F(Defines, EverySideDoorIsWatched) {
+    box.write("maybe.glsl", "#define VALUE FOG\n");
+    box.write("first.glsl", "const int first = FOG;\n");
+    const std::vector<std::pair<std::string, Arguments>> doors{
+        {compute("F\\\nOG"), {}},
+        {compute("F\\\r\nOG"), {}},
+        {compute("GLUE(FO, G)", "#define GLUE(a, b) a##b"), {}},
+        {compute("GLUE(FO, G)", "#define GLUE(a, b) a#\\\n#b"), {}},
+        {compute("GLUE(FO, G)"), {"-DGLUE(a,b)=a##b"}},
+        {compute("GLUE(START, G)", "#define JOIN(a, b) a##b\n#define GLUE(a, b) JOIN(a, b)"), {"-DSTART=FO"}},
+        {compute("WEATHER"), {"-DWEATHER=RAIN", "-DRAIN=(FOG+1)"}},
+        {compute("VALUE", "#ifdef MAYBE\n#include \"maybe.glsl\"\n#endif"), {"-DMAYBE"}},
+        {compute("first"), {"-include", "first.glsl"}},
+        {compute("int(1.fFOG)"), {}},
+    };
+    for (auto [source, arguments] : doors) {
+        SCOPED_TRACE(source);
+        box.write("a.comp", source);
+        const bool follows_number = source.find("1.f") != std::string::npos;
+        arguments.emplace_back(follows_number ? "-DFOG=-1" : "-DFOG=1");
+        EXPECT_EQ(status_with(arguments), "cooked");
+        arguments.back().back() = '2';
+        EXPECT_EQ(status_with(arguments), "cooked");
+    }
+}
+
+TEST_F(Defines, OneThatIsWrongInItselfIsStillReported) {
+    box.write("a.comp", compute("1"));
+    EXPECT_EQ(status_with({}), "cooked");
+    for (const char* define : {"-DGL_FOG", "-DVULKAN=7", "-DFOG=99999999999", "-DFOG=09", "-DFOG(a,a)=a", "-DA__B"})
+        EXPECT_NE(status_with({define}), "cached") << define;
+}
+
+TEST_F(Defines, AnAxisThatAStageIgnoresCostsOneCompile) {
+    box.write("a.comp", compute("USED"));
+    ASSERT_TRUE(cooks(R"("matrix": {"USED": [1, 2], "IDLE": [null, 1, 2], "SPARE": ["x", "y"]})", {"-j1"}));
+    EXPECT_EQ(names_in(box, "out", ".spv").size(), 12U);
+    EXPECT_EQ(cache_entries(), 2U);
+    box.cook({"-o", "forced", "--force"});
+    EXPECT_EQ(box.snapshot("out"), box.snapshot("forced"));
+}
+
+TEST_F(Defines, RandomPermutationsEqualThoseThatAreAllCompiled) {
+    std::mt19937 random(setting("SEED", 1));
+    const auto one_of = [&](const Strings& choices) { return choices[random() % choices.size()]; };
+    const Strings names{"AB", "A\\\nB", "CD", "EF", "GLUE(A, B)", "GLUE(C, D)", "VIA", "XAB", "7"};
+    for (unsigned round = 0; round < setting("STEPS", 40) / 10; ++round) {
+        for (int stage = 0; stage < 10; ++stage) {
+            box.write(concat(stage, ".glsl"), concat("#undef V\n#define V ", one_of(names), '\n'));
+            const std::string prologue =
+                concat(one_of({"#define GLUE(a, b) a##b", "#define GLUE(a, b) 3"}), "\n#define V 0\n#",
+                       one_of({"ifdef AB", "ifndef CD", "if 0", "if 1"}), "\n#include \"", stage, ".glsl\"\n#endif");
+            box.write(concat("s", stage, ".comp"), compute(concat("V + 10 * ", one_of(names)), prologue));
+        }
+        const std::string keys =
+            R"("defines": {"XAB": 5, "VIA": "EF"}, "matrix": {"AB": [1, 2], "CD": [3, 4], "EF": [5, "CD"]})";
+        ASSERT_TRUE(cooks(keys));
+        box.cook({"-o", "forced", "--force"});
+        ASSERT_EQ(box.snapshot("out"), box.snapshot("forced")) << "round " << round;
+    }
+}
+
+}  // namespace
+}  // namespace shaderc_cook::test
