@@ -86,7 +86,7 @@ add_subdirectory(vulkan)
 
 target_sources(tool_tests PRIVATE codegen/generated_test.cpp codegen/layout_property_test.cpp
                                   codegen/pipeline_header_test.cpp
-                                  compiler/lengths_property_test.cpp linux/glslc_peer_test.cpp linux/pressure_test.cpp
+                                  compiler/lengths_property_test.cpp linux/glslc_peer_test.cpp linux/jobserver_test.cpp linux/pressure_test.cpp
                                   linux/processes_test.cpp)
 target_link_libraries(tool_tests PRIVATE shaderc_cook_test_gpu)
 

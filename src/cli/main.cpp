@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "platform/folders.hpp"
+#include "platform/jobserver.hpp"
 #include "platform/machine.hpp"
 #include "workers/protocol.hpp"
 
@@ -11,6 +12,7 @@ int main(int argc, char** argv) {
         prepare_process();
         const std::vector<std::string> arguments = command_line(argc, argv);
         serve_if_worker(arguments);
+        join_jobserver();
         const auto invocation = parse_arguments(arguments);
         if (!invocation) return invocation.error();
         Console console(invocation->style);

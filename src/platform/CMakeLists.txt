@@ -1,14 +1,14 @@
 shaderc_cook_layer(platform
-  backlog.cpp descriptor.cpp disk_names.cpp event_loop.cpp files.cpp folder_tree.cpp folders.cpp machine.cpp
-  paths.cpp worker_process.cpp worker_service.cpp)
+  backlog.cpp descriptor.cpp disk_names.cpp event_loop.cpp files.cpp folder_tree.cpp folders.cpp
+  jobserver.cpp machine.cpp paths.cpp worker_process.cpp worker_service.cpp)
 target_link_libraries(shaderc_cook_platform PUBLIC Threads::Threads PRIVATE uv_a)
 target_include_directories(shaderc_cook_platform SYSTEM PRIVATE ${SHADERC_COOK_UTFCPP_INCLUDE_DIR})
 
 if(WIN32)
-  target_sources(shaderc_cook_platform PRIVATE windows/system.cpp windows/workers.cpp)
+  target_sources(shaderc_cook_platform PRIVATE windows/job_tokens.cpp windows/system.cpp windows/workers.cpp)
   target_link_libraries(shaderc_cook_platform PRIVATE advapi32 psapi shell32)
 else()
-  target_sources(shaderc_cook_platform PRIVATE posix/system.cpp posix/workers.cpp)
+  target_sources(shaderc_cook_platform PRIVATE posix/job_tokens.cpp posix/system.cpp posix/workers.cpp)
 endif()
 
 if(APPLE)

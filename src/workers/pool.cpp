@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "platform/jobserver.hpp"
 #include "platform/machine.hpp"
 #include "runtime/binary.hpp"
 #include "runtime/diagnostics.hpp"
@@ -55,10 +56,15 @@ public:
         for (const Worker& worker : pool_.workers_) states_.push_back(&worker.state);
     }
 
+    Run(const Run&) = delete;
+    Run& operator=(const Run&) = delete;
+    ~Run() { keep_job_slots(0); }
+
     void finish() {
         while (unfinished_ > 0) {
             for (Worker& worker : pool_.workers_) feed(worker);
             for (Worker& worker : pool_.workers_) enlist(worker);
+            keep_job_slots(busy_workers());
             if (unfinished_ > 0) collect();
         }
     }
@@ -67,9 +73,20 @@ private:
     /// What earlier stages left in a worker counts towards its memory, and might even be what made it crash.
     enum class Blame : std::uint8_t { always, if_fresh };
 
+    [[nodiscard]] std::size_t busy_workers() const {
+        const auto is_busy = [](const Worker& worker) { return !worker.assignments.empty(); };
+        return static_cast<std::size_t>(std::count_if(pool_.workers_.begin(), pool_.workers_.end(), is_busy));
+    }
+
+    [[nodiscard]] bool gets_slot(const Worker& worker) const {
+        return !worker.assignments.empty() || claim_job_slots(busy_workers() + 1);
+    }
+
     void feed(Worker& worker) {
-        while (const auto task = scheduler_.next_for(worker.state, worker.assignments.size(), pool_.workers_.size()))
+        while (auto task = scheduler_.next_for(worker.state, worker.assignments.size(), pool_.workers_.size())) {
+            if (!gets_slot(worker)) return scheduler_.put_back(std::move(*task));
             assign(worker, *task);
+        }
     }
 
     void assign(Worker& worker, const Task& task) {
@@ -80,7 +97,7 @@ private:
     void enlist(Worker& worker) {
         if (!worker.assignments.empty() || worker.is_given_up) return;
         const auto version = scheduler_.version_to_warm(worker.state, states_, is_any_warm_, Clock::now() - started_);
-        if (!version || copy_warm_worker(worker, *version)) return;
+        if (!version || !gets_slot(worker) || copy_warm_worker(worker, *version)) return;
         const auto sent = pool_.send(worker, {*version, {}}, WarmUpOrder{*version});
         if (!sent) make_do_without(worker, worker.had_company, *version, sent.error());
     }

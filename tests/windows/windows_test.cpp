@@ -43,6 +43,22 @@ TEST(Windows, TakesBackslashesAndAnyScriptAndWritesForwardSlashes) {
     box.cook({"шейдеры", "-Ilib", "-o", "出力", "--report=NUL"});
 }
 
+TEST(Windows, BorrowsFromAJobserversSemaphoreAndGivesBack) {
+    const Sandbox box;
+    for (int i = 0; i < 4; ++i) box.write(concat("src/", i, ".comp"), compute("M50 1", endless_macros()));
+    const std::string name = concat("shaderc_cook_test_", ::GetCurrentProcessId());
+    const std::shared_ptr<void> tokens(::CreateSemaphoreA(nullptr, 1, 1, name.c_str()), ::CloseHandle);
+    const auto has_token = [&] {
+        return ::WaitForSingleObject(tokens.get(), 0) == WAIT_OBJECT_0 &&
+               ::ReleaseSemaphore(tokens.get(), 1, nullptr) != 0;
+    };
+    Process cook({tool_path, "src", "-o", "out", "-O", "-j2", "--time-limit=1"}, box.root(),
+                 {"MAKEFLAGS=--jobserver-auth=" + name});
+    EXPECT_TRUE(eventually([&] { return !has_token(); }));
+    EXPECT_EQ(cook.wait().status, 1);
+    EXPECT_TRUE(has_token());
+}
+
 TEST(Windows, HowAPathIsTypedChangesNoOutput) {
     const Sandbox box;
     box.write("src/Lit.comp", compute("1"));

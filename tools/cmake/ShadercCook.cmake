@@ -303,7 +303,11 @@ function(shaderc_cook name)
   set(listed "${all_SOURCES}$<SEMICOLON>${all_MANIFEST}")
   set(listed_files "$<FILTER:${listed},INCLUDE,^(.:)?[^${special}]*[^/${special}][.][A-Za-z]+$>")
   _shaderc_cook_find_tool(tool)
-  add_custom_target(${name}_cook COMMAND "${tool}" --quiet "@${work_dir}/arguments.txt" BYPRODUCTS ${byproducts}
+  set(jobserver "")
+  if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.28)
+    set(jobserver JOB_SERVER_AWARE TRUE)
+  endif()
+  add_custom_target(${name}_cook COMMAND "${tool}" --quiet "@${work_dir}/arguments.txt" ${jobserver} BYPRODUCTS ${byproducts}
                     DEPENDS "${listed_files}" ${arg_DEPENDS} COMMENT "Cooking ${name}" VERBATIM)
   add_custom_target(${name}_watch COMMAND "${tool}" --watch "@${work_dir}/arguments.txt"
                     DEPENDS "${listed_files}" ${arg_DEPENDS} COMMENT "Watching ${name}" USES_TERMINAL VERBATIM)
