@@ -1,6 +1,7 @@
 // Plain Vulkan, as short as it can be made. Nothing here concerns shaderc-cook. Failures throw.
 #pragma once
 
+#include <cstdint>
 #include <cstring>
 #include <functional>
 #include <span>
