@@ -10,17 +10,30 @@ namespace {
 bool is_joined = false;
 std::size_t tokens_held = 0;
 
+/// Make puts a backslash before a space that belongs to a word.
+std::vector<std::string> words_in_flags(std::string_view flags) {
+    std::vector<std::string> words;
+    for (const std::string_view piece : split(flags, ' ')) {
+        if (words.empty() || !words.back().ends_with('\\')) {
+            words.emplace_back(piece);
+        } else {
+            words.back().back() = ' ';
+            words.back() += piece;
+        }
+    }
+    return words;
+}
+
 }  // namespace
 
 void join_jobserver() {
     constexpr std::string_view option = "--jobserver-auth=";
-    const std::string flags = environment_variable("MAKEFLAGS");
-    std::string_view address;
-    for (const std::string_view word : split(flags, ' ')) {
+    std::string address;
+    for (const std::string& word : words_in_flags(environment_variable("MAKEFLAGS"))) {
         if (word == "--") break;  // Variables follow.
         if (word.starts_with(option)) address = word.substr(option.size());
     }
-    is_joined = !address.empty() && open_job_tokens(std::string(address));
+    is_joined = !address.empty() && open_job_tokens(address);
 }
 
 bool claim_job_slots(std::size_t jobs) {

@@ -15,8 +15,8 @@ namespace {
 class Jobserver : public testing::Test {
 protected:
     Jobserver() {
-        EXPECT_EQ(mkfifo((box / "tokens").c_str(), 0600), 0);
-        tokens = Descriptor(open((box / "tokens").c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC));
+        EXPECT_EQ(mkfifo((box / "job tokens").c_str(), 0600), 0);
+        tokens = Descriptor(open((box / "job tokens").c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC));
     }
 
     void write_stages(const std::string& text) const {
@@ -44,7 +44,7 @@ protected:
     Sandbox box;
     Descriptor tokens;
     const Arguments command{tool_path, "src", "-o", "out", "-O", "-j4"};
-    const Arguments in_build{"MAKEFLAGS= -j4 --jobserver-auth=-2,-2 --jobserver-auth=fifo:tokens"};
+    const Arguments in_build{"MAKEFLAGS= -j4 --jobserver-auth=-2,-2 --jobserver-auth=fifo:job\\ tokens"};
 };
 
 TEST_F(Jobserver, EachFurtherCompilerWaitsForATokenAndASignalReturnsThem) {
@@ -67,6 +67,13 @@ TEST_F(Jobserver, TokensComeBackAfterSuccessAndFailure) {
         EXPECT_EQ(box.run(command, in_build).status, status);
         EXPECT_EQ(take_tokens(), "abcdefgh");
     }
+}
+
+TEST_F(Jobserver, APipeOfDataIsLeftAlone) {
+    write_stages(compute("1"));
+    const Finished run = box.run({"sh", "-c", R"(echo data | { "$0" src -o out -O -j4 && cat; })", tool_path},
+                                 {"MAKEFLAGS=--jobserver-auth=0,0"});
+    EXPECT_EQ(run.out, "data\n") << run;
 }
 
 TEST_F(Jobserver, MakeLendsItsSlotsOnlyToRecipesThatAskForThem) {

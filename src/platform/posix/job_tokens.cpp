@@ -2,13 +2,17 @@
 
 #include <array>
 #include <atomic>
+#include <charconv>
 #include <csignal>
+#include <optional>
 #include <string_view>
 #include <tuple>
 
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "runtime/strings.hpp"
 
 namespace shaderc_cook {
 namespace {
@@ -24,23 +28,28 @@ void return_tokens_and_die(int signal) {
     std::raise(signal);
 }
 
-bool are_one_pipe(const std::string& reading, const std::string& writing) {
-    struct stat one {};
-    struct stat other {};
-    return ::stat(reading.c_str(), &one) == 0 && ::stat(writing.c_str(), &other) == 0 && S_ISFIFO(one.st_mode) &&
-           one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+/// The pipe that this descriptor is an end of, if it is open for that direction.
+std::optional<ino_t> pipe_behind(std::string_view digits, int wrong_mode) {
+    int number = -1;
+    std::from_chars(digits.data(), digits.data() + digits.size(), number);
+    struct stat status {};
+    if (::fstat(number, &status) != 0 || !S_ISFIFO(status.st_mode) ||
+        (::fcntl(number, F_GETFL) & O_ACCMODE) == wrong_mode)
+        return std::nullopt;
+    return status.st_ino;
 }
 
 /// "fifo:PATH", or two inherited descriptors. Those must stay blocking for Make's other children, so the pipe is opened
 /// anew, which only Linux can do.
 std::string pipe_named_by(const std::string& address) {
-    constexpr std::string_view fifo = "fifo:";
-    const bool is_fifo = address.starts_with(fifo);
-    const std::size_t comma = address.find(',');
-    if (!is_fifo && comma == std::string::npos) return {};
-    std::string reading = is_fifo ? address.substr(fifo.size()) : "/proc/self/fd/" + address.substr(0, comma);
-    if (!are_one_pipe(reading, is_fifo ? reading : "/proc/self/fd/" + address.substr(comma + 1))) return {};
-    return reading;
+    if (constexpr std::string_view fifo = "fifo:"; address.starts_with(fifo)) {
+        const std::string path = address.substr(fifo.size());
+        struct stat status {};
+        return ::stat(path.c_str(), &status) == 0 && S_ISFIFO(status.st_mode) ? path : "";
+    }
+    const std::vector<std::string_view> ends = split(address, ',');
+    const auto reading = ends.size() == 2 ? pipe_behind(ends[0], O_WRONLY) : std::nullopt;
+    return reading && reading == pipe_behind(ends[1], O_RDONLY) ? concat("/proc/self/fd/", ends[0]) : "";
 }
 
 }  // namespace
@@ -48,7 +57,7 @@ std::string pipe_named_by(const std::string& address) {
 bool open_job_tokens(const std::string& address) {
     token_pipe = ::open(pipe_named_by(address).c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC);
     if (token_pipe < 0) return false;
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU}) {
         if (std::signal(signal, return_tokens_and_die) == SIG_IGN) std::signal(signal, SIG_IGN);
     }
     return true;
