@@ -1,7 +1,6 @@
 #include "runtime/document.hpp"
 
-#include <cerrno>
-#include <fstream>
+#include "runtime/input_file.hpp"
 
 namespace shaderc_cook {
 namespace {
@@ -22,17 +21,11 @@ std::string path_text(const std::filesystem::path& path) {
 }
 
 Loaded<std::string> read_document(const std::filesystem::path& path) {
-    std::error_code error;
-    const std::uintmax_t size = std::filesystem::file_size(path, error);  // Fails for all but regular files.
-    if (error) return unreadable(path_text(path), "cannot read: " + error.message());
-    if (size > max_document_bytes) return too_large(path_text(path));
-    std::string bytes(static_cast<std::size_t>(size), '\0');
-    std::filebuf file;
-    file.pubsetbuf(nullptr, 0);
-    const auto count = static_cast<std::streamsize>(size);
-    if (file.open(path, std::ios::in | std::ios::binary) == nullptr || file.sgetn(bytes.data(), count) != count) {
-        return unreadable(path_text(path), "cannot read: " + std::generic_category().message(errno));
-    }
+    auto file = InputFile::open(path);
+    if (!file) return unreadable(path_text(path), file.error().message);
+    if (file->size() > max_document_bytes) return too_large(path_text(path));
+    std::string bytes(static_cast<std::size_t>(file->size()), '\0');
+    if (const auto read = file->read(0, bytes); !read) return unreadable(path_text(path), read.error().message);
     return bytes;
 }
 

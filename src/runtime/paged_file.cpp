@@ -7,17 +7,11 @@
 namespace shaderc_cook {
 
 Result<std::unique_ptr<PagedFile>> PagedFile::open(const std::filesystem::path& path) {
-    std::error_code error;
-    if (!std::filesystem::is_regular_file(path, error))
-        return fault("cannot read: ", error ? error.message() : "not a regular file");
+    auto file = InputFile::open(path);
+    if (!file) return file.error();
+    const std::uint64_t size = file->size();
     auto paged = std::make_unique<PagedFile>();
-    std::filebuf& file = paged->file_;
-    file.pubsetbuf(nullptr, 0);
-    // The size is the open file's, since a cook may replace the one at the path at any time.
-    const std::streamoff size = file.open(path, std::ios::in | std::ios::binary) == nullptr
-                                    ? -1
-                                    : std::streamoff(file.pubseekoff(0, std::ios::end));
-    if (size < 0) return fault("cannot read: ", std::generic_category().message(errno));
+    paged->file_ = std::move(*file);
     paged->size_ = static_cast<std::size_t>(size);
     // Memory that is never written costs only addresses.
     paged->buffer_ = {std::malloc(std::max<std::size_t>(paged->size_, 1)), [](void* memory) { std::free(memory); }};
@@ -34,14 +28,8 @@ bool PagedFile::load(std::size_t offset, std::size_t size) {
         std::size_t run_end = page;
         while (run_end < end && !is_loaded_[run_end]) ++run_end;
         const std::size_t start = page * page_bytes;
-        const auto count = static_cast<std::streamsize>(std::min(run_end * page_bytes, size_) - start);
-        try {
-            if (file_.pubseekpos(static_cast<std::streamoff>(start)) < 0 ||
-                file_.sgetn(static_cast<char*>(buffer_.get()) + start, count) != count)
-                return false;
-        } catch (const std::ios::failure&) {  // libstdc++'s way to report a disk error.
-            return false;
-        }
+        const std::size_t count = std::min(run_end * page_bytes, size_) - start;
+        if (!file_.read(start, {static_cast<char*>(buffer_.get()) + start, count})) return false;
         for (std::size_t loaded = page; loaded < run_end; ++loaded)
             is_loaded_[loaded].store(true, std::memory_order_release);
     }

@@ -2,12 +2,11 @@
 
 #include <atomic>
 #include <filesystem>
-#include <fstream>
 #include <memory>
 #include <mutex>
 #include <vector>
 
-#include "shaderc_cook/result.hpp"
+#include "runtime/input_file.hpp"
 
 namespace shaderc_cook {
 
@@ -32,7 +31,7 @@ private:
     std::shared_ptr<void> buffer_;
     std::vector<std::atomic<bool>> is_loaded_;  ///< By page.
     std::mutex reading_;
-    std::filebuf file_;
+    InputFile file_;
 };
 
 }  // namespace shaderc_cook
