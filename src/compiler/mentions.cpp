@@ -13,6 +13,8 @@ constexpr std::size_t longest_plain_token = 200;
 
 constexpr bool is_capital(char c) { return c >= 'A' && c <= 'Z'; }
 
+constexpr bool starts_known_token(char c) { return is_capital(c) || c == '_'; }
+
 std::string with_lines_joined(std::string_view text) {
     std::string joined;
     for (std::size_t at = 0; (at = text.find("\\\n")) != std::string_view::npos; text.remove_prefix(at + 2))
@@ -38,6 +40,25 @@ bool is_plain(const Define& define) {
            (value.empty() || is_identifier(value) || is_plain_number(value));
 }
 
+bool any_holds(std::span<const Vocabulary* const> texts, std::string_view token) {
+    return std::any_of(texts.begin(), texts.end(), [&](const Vocabulary* text) { return text->may_hold(token); });
+}
+
+/// Whether the name is a row of their tokens. Any digit may be one, and so may all that starts in lower case.
+bool can_be_pasted(std::span<const Vocabulary* const> texts, std::string_view name) {
+    std::vector<bool> is_reached(name.size() + 1);
+    is_reached[0] = true;
+    for (std::size_t at = 0; at < name.size(); ++at) {
+        if (!is_reached[at]) continue;
+        if (!is_digit(name[at]) && !starts_known_token(name[at])) return true;
+        if (is_digit(name[at])) is_reached[at + 1] = true;
+        for (std::size_t end = at + 1; end <= name.size(); ++end) {
+            if (any_holds(texts, name.substr(at, end - at))) is_reached[end] = true;
+        }
+    }
+    return is_reached.back();
+}
+
 }  // namespace
 
 Vocabulary Vocabulary::everything() {
@@ -56,24 +77,21 @@ void Vocabulary::add_words(std::string_view text) {
     pastes_tokens_ = pastes_tokens_ || text.find("##") != std::string_view::npos;
     for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
         for (end = start; end < text.size() && is_word_character(text[end]);) ++end;
-        const std::string_view word = text.substr(start, end - start);
-        // A number may end anywhere in it, as in 1uFOG or 1.fFOG.
+        if (end == start) continue;
         const bool may_start_as_number =
             is_digit(text[start]) || (start > 1 && text[start - 1] == '.' && is_digit(text[start - 2]));
-        const std::size_t last_start = may_start_as_number ? end : std::min(end, start + 1);
-        for (std::size_t at = std::max(start, end - std::min(word.size(), longest_plain_token)); at < last_start;
-             ++at) {
-            const std::string_view token = text.substr(at, end - at);
-            if (is_capital(token[0]) && !words_.contains(token)) words_.emplace(token);
+        add_token(text.substr(start, end - start));
+        // A number may end anywhere, as in 1uFOG or 1.fFOG, and its own letters may be pasted.
+        for (std::size_t at = start; may_start_as_number && at < end; ++at) {
+            add_token(text.substr(at, end - at));
+            add_token(text.substr(at, 1));
         }
     }
 }
 
-bool Vocabulary::may_form(std::string_view name, bool may_paste) const {
-    for (std::size_t length = may_paste ? 1 : name.size(); length <= name.size(); ++length) {
-        if (words_.contains(name.substr(0, length))) return true;
-    }
-    return has_everything_;
+void Vocabulary::add_token(std::string_view token) {
+    if (starts_known_token(token[0]) && token.size() <= longest_plain_token && !words_.contains(token))
+        words_.emplace(token);
 }
 
 bool may_ignore_defines(const CompileOptions& options) {
@@ -92,8 +110,9 @@ std::vector<Define> defines_that_count(const std::vector<Define>& defines, std::
         const bool may_paste = std::any_of(all.begin(), all.end(), std::mem_fn(&Vocabulary::pastes_tokens));
         for (std::size_t i = 0; i < defines.size(); ++i) {
             const auto& define = defines[i];
-            const auto forms_it = [&](const Vocabulary* one) { return one->may_form(define.name, may_paste); };
-            if (counts[i] || (is_plain(define) && std::none_of(all.begin(), all.end(), forms_it))) continue;
+            if (counts[i]) continue;
+            if (is_plain(define) && !any_holds(all, define.name) && !(may_paste && can_be_pasted(all, define.name)))
+                continue;
             counts[i] = true;
             if (is_plain(define) && is_plain_number(define.value)) continue;
             definitions.add(concat(define.name, ' ', define.value));

@@ -4,14 +4,14 @@
 // token, the stage would have read the same files, and made the same module, with any value of it or with none.
 #pragma once
 
-#include <set>
 #include <span>
+#include <unordered_set>
 
 #include "shaderc_cook/compile_options.hpp"
 
 namespace shaderc_cook {
 
-/// The tokens starting with a capital that some text may hold. Comments and skipped branches count too.
+/// The tokens starting with a capital or `_` that some text may hold. Comments and skipped branches count too.
 class Vocabulary {
 public:
     /// For a file whose text is not known.
@@ -22,13 +22,17 @@ public:
 
     [[nodiscard]] bool pastes_tokens() const { return pastes_tokens_; }
 
-    /// With `may_paste`, the start of the name is enough.
-    [[nodiscard]] bool may_form(std::string_view name, bool may_paste) const;
+    [[nodiscard]] bool may_hold(std::string_view token) const { return has_everything_ || words_.contains(token); }
 
 private:
-    void add_words(std::string_view text);
+    struct Hash : std::hash<std::string_view> {
+        using is_transparent = void;  // NOLINT(readability-identifier-naming): the standard's name
+    };
 
-    std::set<std::string, std::less<>> words_;
+    void add_words(std::string_view text);
+    void add_token(std::string_view token);
+
+    std::unordered_set<std::string, Hash, std::equal_to<>> words_;
     bool pastes_tokens_ = false;
     bool has_everything_ = false;
 };

@@ -28,7 +28,7 @@ protected:
 };
 
 TEST_F(Defines, OneThatNothingMentionsCompilesNothing) {
-    box.write("lib.glsl", "#define GLUE(a, b) a##b\nconst int USE_FOG = 1, FOGGY = 2;\n");
+    box.write("lib.glsl", "#define GLUE(a, b) a##b\nconst int USE_FOG = 1, FOGGY = 2, F = 3, G = 4;\n");
     box.write("a.comp", compute("USE_FOG + FOGGY", "#include \"lib.glsl\""));
     EXPECT_EQ(status_with({}), "cooked");
     EXPECT_EQ(status_with({"-DFOG"}), "cached");
@@ -62,6 +62,18 @@ TEST_F(Defines, EverySideDoorIsWatched) {
         EXPECT_EQ(status_with(arguments), "cooked");
         arguments.back().back() = '2';
         EXPECT_EQ(status_with(arguments), "cooked");
+    }
+}
+
+TEST_F(Defines, ANameIsPastedFromAnyKindOfToken) {
+    for (const auto& [pieces, name] : std::map<std::string, std::string>{{"FOG, _, A", "FOG_A"},
+                                                                         {"FOG, 2, _B", "FOG2_B"},
+                                                                         {"F, og, gy", "Foggy"},
+                                                                         {"FOG, 1U, P", "FOG1UP"},
+                                                                         {"FOG, _, __LINE__", "FOG_5"}}) {
+        box.write("a.comp", compute(concat("GLUE(", pieces, ')'),
+                                    "#define JOIN(a, b, c) a##b##c\n#define GLUE(a, b, c) JOIN(a, b, c)"));
+        for (const char* value : {"=1", "=2"}) EXPECT_EQ(status_with({concat("-D", name, value)}), "cooked") << name;
     }
 }
 
