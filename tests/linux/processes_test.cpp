@@ -37,8 +37,9 @@ TEST(Mishaps, AnEditDuringTheCookIsCookedToo) {
     box.write("src/a.comp", slow_stage("2"));
     box.write("src/late.comp", compute("3"));
     kill(-cook.id(), SIGCONT);
-    EXPECT_TRUE(fails_with(cook.wait(), 0, {"2 cooked"}));
+    EXPECT_TRUE(fails_with(cook.wait(), 0, {}));
     EXPECT_EQ(load_stage(box / "out/a.comp.spv")->code, edited.code);
+    EXPECT_TRUE(load_stage(box / "out/late.comp.spv"));
 }
 
 TEST(Mishaps, AFullDiskReplacesNothing) {
