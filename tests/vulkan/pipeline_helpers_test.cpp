@@ -27,7 +27,7 @@ protected:
             stage_with("layout(constant_id = 7) const int GAIN = 1;\nlayout(constant_id = 2) const float BIAS = 0;\n"
                        "layout(binding = 0) buffer Out { float value; } results[2];\nlayout(binding = 1) uniform "
                        "sampler2D map;\n"
-                       "layout(set = 1, binding = 0) uniform samplerBuffer texels;",
+                       "layout(set = 1, binding = 0) uniform textureBuffer texels;",
                        "results[1].value = GAIN * textureLod(map, vec2(0), 0).g + BIAS;"));
         EXPECT_TRUE(cooks(R"("pack": "a.pack", "programs": {"a": ["a.comp"]})"));
         stored = must(must(Store::open(box / "a.pack")).program("a"));
