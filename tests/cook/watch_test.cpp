@@ -44,16 +44,18 @@ protected:
     std::optional<Process> watcher;
     std::size_t seen = 0;
     static constexpr std::string_view cooked = R"("status": "cooked")";
+    /// An edit that lands in the middle of a cook may be compiled by its first pass, and then be reported as cached.
+    static constexpr std::string_view new_code = R"("codeChanged": true)";
 };
 
 TEST_F(Watch, TellsCodeInterfaceAndLayoutChangesApart) {
-    EXPECT_EQ(changes_in(cooked), "cil");
+    EXPECT_EQ(changes_in(new_code), "cil");
     save_by_rename("elsewhere/value.glsl", "#define VALUE 2\n");
-    EXPECT_EQ(changes_in(cooked), "c--");
+    EXPECT_EQ(changes_in(new_code), "c--");
     box.replace("p/src/a.comp", "int result;", "int result; int more;");
-    EXPECT_EQ(changes_in(cooked), "ci-");
+    EXPECT_EQ(changes_in(new_code), "ci-");
     box.replace("p/src/a.comp", "binding = 0", "binding = 3");
-    EXPECT_EQ(changes_in(cooked), "cil");
+    EXPECT_EQ(changes_in(new_code), "cil");
 }
 
 TEST_F(Watch, FollowsNewDeletedAndShadowingFiles) {
@@ -83,13 +85,13 @@ TEST_F(Watch, RecoversFromErrorsAndFollowsTheManifest) {
     box.remove("elsewhere");
     EXPECT_EQ(at(summary_with("cannot include"), "failed").number, 1);
     box.write("elsewhere/value.glsl", "#define VALUE 4\n");
-    EXPECT_EQ(at(summary_with(cooked), "succeeded").number, 1);
+    EXPECT_EQ(at(summary_with(new_code), "succeeded").number, 1);
     box.replace("p/shaderc-cook.json", "{", R"({"optimise": "size", )");
     summary_with("unknown key");
     box.replace("p/shaderc-cook.json", "optimise", "optimize");
     summary_with("optimize none -> size");
     save_by_rename("elsewhere/value.glsl", "#define VALUE 5\n");
-    EXPECT_EQ(changes_in(cooked), "c--");
+    EXPECT_EQ(changes_in(new_code), "c--");
 }
 
 TEST_F(Watch, IgnoresALogAndWaitsForAMissingSource) {
