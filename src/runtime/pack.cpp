@@ -87,10 +87,9 @@ public:
     Loaded<void> check(PackTable table) {
         std::string_view last;
         return for_each_entry(reader_, table, [&](const PackEntry& entry) -> Loaded<void> {
-            const bool is_by_key = table == PackTable::stages_by_key || table == PackTable::programs_by_key;
-            const std::string_view text = is_by_key ? entry.key : entry.file;
+            const std::string_view text = is_by_key(table) ? entry.key : entry.file;
             if (text < std::exchange(last, text)) return reader_.damage("a table is out of order");
-            if (!is_by_key) return {};
+            if (!is_by_key(table)) return {};
             return table == PackTable::stages_by_key ? check_stage(entry) : check_program(entry);
         });
     }

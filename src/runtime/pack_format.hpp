@@ -58,6 +58,10 @@ inline constexpr auto fields<PackEntry> = field_list(field("key", &PackEntry::ke
 /// in its hash, so that a row in the wrong place is noticed.
 enum class PackTable : std::uint8_t { stages_by_key, stages_by_file, programs_by_key, programs_by_file };
 
+constexpr bool is_by_key(PackTable table) {
+    return table == PackTable::stages_by_key || table == PackTable::programs_by_key;
+}
+
 template <class T>
 std::string_view raw_bytes_of(const T& value) {
     return {reinterpret_cast<const char*>(&value), sizeof value};

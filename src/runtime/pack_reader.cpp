@@ -74,13 +74,12 @@ Loaded<PackEntry> PackReader::entry(PackTable table, std::uint32_t position) con
 }
 
 Loaded<std::optional<PackEntry>> PackReader::lower_bound(PackTable table, std::string_view text) const {
-    const bool is_by_key = table == PackTable::stages_by_key || table == PackTable::programs_by_key;
     std::optional<PackEntry> found;
     for (std::uint32_t low = 0, high = size_of(table); low < high;) {
         const std::uint32_t middle = low + (high - low) / 2;
         auto tried = entry(table, middle);
         if (!tried) return tried.error();
-        if ((is_by_key ? tried->key : tried->file) < text) {
+        if ((is_by_key(table) ? tried->key : tried->file) < text) {
             low = middle + 1;
         } else {
             high = middle;

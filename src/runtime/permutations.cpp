@@ -12,8 +12,8 @@ struct IndexFile {
 
 bool sorts_before(const Permutation& a, const Permutation& b) {
     if (a.variant != b.variant) return a.variant < b.variant;
-    return std::lexicographical_compare(a.defines.begin(), a.defines.end(), b.defines.begin(), b.defines.end(),
-                                        CanonicalOrder{});
+    const auto key_of = [](const Define& define) { return order_key(define); };
+    return std::ranges::lexicographical_compare(a.defines, b.defines, {}, key_of, key_of);
 }
 
 }  // namespace
