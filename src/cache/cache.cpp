@@ -28,6 +28,14 @@ template <>
 inline constexpr auto fields<RunningTotal> = field_list(field("bytes", &RunningTotal::bytes),
                                                         field("countedAt", &RunningTotal::counted_at));
 
+namespace {
+
+void save_total(const std::string& folder, const RunningTotal& total) {
+    std::ignore = write_in_place(join_path(folder, total_name), seal(to_binary(total), {}));
+}
+
+}  // namespace
+
 void CacheWrites::add(const CacheWrites& more) {
     bytes += more.bytes;
     if (!error) error = more.error;
@@ -64,9 +72,18 @@ CacheWrites Cache::write(const Digest& key, std::string bytes) const {
     return {0, written.error()};
 }
 
+bool Cache::is_absent() const { return stamp_of(entries_).kind == FileKind::missing; }
+
+Descriptor Cache::hold(const Digest& key, std::uint32_t cook_id) const {
+    if (!may_write_) return Descriptor();
+    return take_numbered_lock(join_path(entries_, "locks"), static_cast<std::uint32_t>(key.low ^ cook_id) & 0x7fffffff);
+}
+
 Result<void> Cache::prepare() const {
     if (!may_write_) return {};
+    const bool is_new = is_absent();
     if (auto made = make_folders(entries_); !made) return made;
+    if (is_new) save_total(folder_, {0, file_clock_now()});  // Which spares counting what this cook writes.
     const std::string ignore_file = join_path(folder_, ".gitignore");
     if (stamp_of(ignore_file).size != 0) return {};
     return write_in_place(ignore_file, concat("/.gitignore\n/entries/\n/records/\n/", total_name, '\n'));
@@ -104,8 +121,7 @@ bool Cache::trim(std::uint64_t added_bytes, std::uint64_t limit_bytes, bool must
     if (!may_write_ || (added_bytes == 0 && !must_recount)) return false;
     const auto lock = LockedFolder::open(entries_);
     if (!lock) return false;
-    const std::string path = join_path(folder_, total_name);
-    const auto stored = read_file(path);
+    const auto stored = read_file(join_path(folder_, total_name));
     RunningTotal total =
         (stored ? from_sealed<RunningTotal>(stored->bytes, {}) : std::nullopt).value_or(RunningTotal{});
     total.bytes += added_bytes;
@@ -114,7 +130,7 @@ bool Cache::trim(std::uint64_t added_bytes, std::uint64_t limit_bytes, bool must
         must_recount || total.bytes > limit_bytes || std::abs(now - total.counted_at) > recount_interval;
     const bool is_new = total.counted_at == 0;
     if (is_due) total = {evict(limit_bytes), now};
-    std::ignore = write_in_place(path, seal(to_binary(total), {}));
+    save_total(folder_, total);
     return is_due && !is_new;
 }
 

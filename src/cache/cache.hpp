@@ -39,6 +39,13 @@ public:
     [[nodiscard]] std::optional<std::string> read(const Digest& key) const;
     [[nodiscard]] CacheWrites write(const Digest& key, std::string bytes) const;
 
+    /// True only if nothing can be found in it.
+    [[nodiscard]] bool is_absent() const;
+
+    /// Waits while another process of the same cook holds this key, so that what it is making can be read and need not
+    /// be made again. Other cooks are not waited for: one may be suspended.
+    [[nodiscard]] Descriptor hold(const Digest& key, std::uint32_t cook_id) const;
+
     /// Creates the folder, with a `.gitignore`.
     Result<void> prepare() const;
 

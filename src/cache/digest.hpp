@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "platform/files.hpp"
@@ -21,6 +22,13 @@ struct Digest {
 
 template <>
 inline constexpr auto fields<Digest> = field_list(field("high", &Digest::high), field("low", &Digest::low));
+
+struct DigestHash {
+    std::size_t operator()(const Digest& digest) const { return static_cast<std::size_t>(digest.low); }
+};
+
+template <class Value>
+using ByDigest = std::unordered_map<Digest, Value, DigestHash>;
 
 /// Stands for the contents of a file that cannot be read, or whose folder cannot be searched.
 inline constexpr Digest unreadable_file{0, 1};

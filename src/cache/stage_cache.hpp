@@ -55,12 +55,15 @@ public:
     [[nodiscard]] std::optional<CompiledStage> find(const StageRequest& request, const StateOf& state_of,
                                                     CacheWrites& writes) const;
 
-    /// `states` are those of the stage's probes.
-    [[nodiscard]] CacheWrites store(const StageRequest& request, const std::vector<FileState>& states,
-                                    const CompiledStage& stage) const;
+    /// Stands for a module as glslang made it, and for all that becomes of it. Many edits and permutations share one.
+    [[nodiscard]] Digest module_key(const Words& module, std::string_view pointer_steps, CompileOptions options) const;
 
-    /// Where the optimized form of this module is kept.
-    [[nodiscard]] Digest optimizer_key(const Words& module, CompileOptions options) const;
+    /// Of some stage that had this module. Its probes, contents and diagnostics are that stage's.
+    [[nodiscard]] std::optional<CompiledStage> find_by_module(const Digest& module) const;
+
+    /// `states` are those of the stage's probes. With a `module` key, `find_by_module` finds it too.
+    [[nodiscard]] CacheWrites store(const StageRequest& request, const std::vector<FileState>& states,
+                                    const CompiledStage& stage, const std::optional<Digest>& module) const;
 
     [[nodiscard]] const Cache& bytes() const { return cache_; }
 
@@ -70,8 +73,8 @@ private:
 
     /// It leaves out the defines.
     [[nodiscard]] Digest stage_key(StageRequest request, const Digest& source) const;
-    [[nodiscard]] Digest result_key(const Digest& stage, const StageRequest& request, const std::vector<Probe>& probes,
-                                    const std::vector<FileState>& states) const;
+    [[nodiscard]] std::vector<Define> counted_defines(const StageRequest& request, const std::vector<Probe>& probes,
+                                                      const std::vector<FileState>& states) const;
     [[nodiscard]] CacheWrites add_to_list(const Digest& list, const std::vector<Probe>& probes) const;
 
     Cache cache_;

@@ -16,13 +16,11 @@ Vocabulary read_vocabulary(const std::string& path, const Digest& digest) {
 }  // namespace
 
 const Vocabulary& Vocabularies::of(const std::string& path, const Digest& digest) {
-    const std::pair key(digest.high, digest.low);
     std::unique_lock lock(mutex_);
-    if (const auto known = by_digest_.find(key); known != by_digest_.end()) return known->second;
+    Entry& entry = by_digest_[digest];
     lock.unlock();
-    Vocabulary vocabulary = read_vocabulary(path, digest);
-    lock.lock();
-    return by_digest_.try_emplace(key, std::move(vocabulary)).first->second;
+    std::call_once(entry.is_read, [&] { entry.vocabulary = read_vocabulary(path, digest); });
+    return entry.vocabulary;
 }
 
 }  // namespace shaderc_cook

@@ -1,7 +1,6 @@
 // The words of each source file, read once however many stages and permutations ask.
 #pragma once
 
-#include <map>
 #include <mutex>
 
 #include "cache/digest.hpp"
@@ -16,8 +15,13 @@ public:
     const Vocabulary& of(const std::string& path, const Digest& digest);
 
 private:
+    struct Entry {
+        std::once_flag is_read;
+        Vocabulary vocabulary;
+    };
+
     std::mutex mutex_;
-    std::map<std::pair<std::uint64_t, std::uint64_t>, Vocabulary> by_digest_;
+    ByDigest<Entry> by_digest_;
 };
 
 }  // namespace shaderc_cook

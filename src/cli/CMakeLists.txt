@@ -7,7 +7,9 @@ set_target_properties(shaderc_cook_cli PROPERTIES OUTPUT_NAME shaderc-cook EXPOR
 target_link_libraries(shaderc_cook_cli PRIVATE shaderc_cook_cook CLI11::CLI11)
 
 if(SHADERC_COOK_FAST_START AND LINUX)
-  if(TARGET mimalloc)
+  if(TARGET mimalloc-static)
+    target_link_libraries(shaderc_cook_cli PRIVATE mimalloc-static)
+  elseif(TARGET mimalloc)
     target_link_libraries(shaderc_cook_cli PRIVATE mimalloc)
   endif()
   # Relocating and binding libraries takes a good part of a run with nothing to do. A shared glslang brings its own

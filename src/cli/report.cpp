@@ -42,6 +42,7 @@ Summary summary_of(const CookResult& result) {
             any_has(&Outcome::interface_changed),
             any_has(&Outcome::layout_changed),
             result.targets,
+            result.work,
             std::round(result.duration.count() * 1e4) / 1e4};
 }
 

@@ -20,6 +20,7 @@ struct Summary {
     bool interface_changed = false;
     bool layout_changed = false;
     std::vector<TargetEnv> targets{};
+    WorkDone work{};
     double seconds = 0;
 };
 
@@ -29,7 +30,7 @@ inline constexpr auto fields<Summary> = field_list(
     field("cached", &Summary::cached), field("skipped", &Summary::skipped), field("failed", &Summary::failed),
     field("removed", &Summary::removed), field("codeChanged", &Summary::code_changed),
     field("interfaceChanged", &Summary::interface_changed), field("layoutChanged", &Summary::layout_changed),
-    field("targets", &Summary::targets), field("seconds", &Summary::seconds));
+    field("targets", &Summary::targets), embedded(&Summary::work), field("seconds", &Summary::seconds));
 
 Summary summary_of(const CookResult& result);
 

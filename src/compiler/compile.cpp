@@ -10,19 +10,11 @@
 namespace shaderc_cook {
 namespace {
 
-Words shipped_form_of(const Words& module, const CompileOptions& options, const OptimizerMemo& memo) {
-    const auto make = [&] {
-        Words shipped = options.optimize == Optimization::none ? module : optimize(module, options);
-        if (options.validate) validate(shipped, options);
-        return shipped;
-    };
-    return memo && options.optimize != Optimization::none ? memo(module, make) : make();
-}
-
-StageOutput finished(const FrontendResult& frontend, const CompileOptions& options, const OptimizerMemo& memo) {
+StageOutput finished(const FrontendResult& frontend, const CompileOptions& options) {
     StageOutput output;
     try {
-        output.module = shipped_form_of(frontend.module, options, memo);
+        output.module = options.optimize == Optimization::none ? frontend.module : optimize(frontend.module, options);
+        if (options.validate) validate(output.module, options);
     } catch (const ModuleError&) {
         // Reflection may name the same fault in the author's terms.
         if (options.reflect) reflect(frontend.module, *frontend.steps, frontend.module);
@@ -54,7 +46,7 @@ StageRequest portable(StageRequest request) {
     return request;
 }
 
-StageOutput compile_stage(const StageRequest& request, const SourceReader& reader, const OptimizerMemo& memo) {
+StageOutput compile_stage(const StageRequest& request, const SourceReader& reader, const IsModuleKnown& is_known) {
     ProbedFiles files(request, reader);
     StageOutput stage;
     std::vector<Diagnostic> diagnostics;
@@ -63,7 +55,8 @@ StageOutput compile_stage(const StageRequest& request, const SourceReader& reade
         diagnostics = under_policy(std::move(frontend.diagnostics), request.options.warnings);
         if (!has_error(diagnostics)) {
             if (frontend.module.empty()) throw ModuleError("glslang failed without giving a reason");
-            stage = finished(frontend, request.options, memo);
+            if (!is_known || !is_known(frontend.module, frontend.steps ? frontend.steps->as_bytes() : ""))
+                stage = finished(frontend, request.options);
         }
     } catch (const std::exception& error) {
         diagnostics.push_back({.message = error.what()});

@@ -61,10 +61,11 @@ struct StageOutput {
     std::optional<std::string> text{};  ///< From `preprocess_stage`, in place of a module.
 };
 
-/// Returns `optimize()`, or what that gave earlier for the same module. Many edits leave a module unchanged.
-using OptimizerMemo = std::function<Words(const Words& module, const std::function<Words()>& optimize)>;
+/// Asked once a stage is parsed, with all that the rest of the work depends on besides the options. True means that the
+/// caller has that work's result already, so the output holds only probes and diagnostics.
+using IsModuleKnown = std::function<bool(const Words& unoptimized, std::string_view pointer_steps)>;
 
-StageOutput compile_stage(const StageRequest& request, const SourceReader& reader, const OptimizerMemo& memo = {});
+StageOutput compile_stage(const StageRequest& request, const SourceReader& reader, const IsModuleKnown& is_known = {});
 
 /// What to call a file in `#line` directives.
 using NameOfPath = std::function<std::string(const std::string& path)>;

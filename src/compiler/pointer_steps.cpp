@@ -7,6 +7,8 @@
 
 #include <spirv.hpp>
 
+#include "shaderc_cook/stable_hash.hpp"
+
 namespace shaderc_cook {
 namespace {
 
@@ -185,6 +187,13 @@ std::uint32_t PointerSteps::stride_of(std::uint32_t pointee, const std::string& 
     if (found == steps_.end() || found->second.factors.size() != 1) return 0;
     const std::uint64_t stride = *found->second.factors.begin();
     return stride >> 32 == 0 ? static_cast<std::uint32_t>(stride) : 0;
+}
+
+std::string PointerSteps::as_bytes() const {
+    std::string bytes;
+    for (const auto& [name, steps] : steps_)
+        append(bytes, encoded(name), encoded(std::vector(steps.factors.begin(), steps.factors.end())));
+    return bytes;
 }
 
 }  // namespace shaderc_cook

@@ -23,6 +23,9 @@ public:
     /// 0 if the code does not step through it, or does not show by how much.
     [[nodiscard]] std::uint32_t stride_of(std::uint32_t pointee, const std::string& name) const;
 
+    /// Equal only where `stride_of` always is.
+    [[nodiscard]] std::string as_bytes() const;
+
 private:
     struct Steps {
         std::set<std::uint64_t> factors;  ///< What an index is multiplied by, or a distance divided by.

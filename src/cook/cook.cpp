@@ -4,6 +4,7 @@
 
 #include "cook/depfile.hpp"
 #include "cook/derived.hpp"
+#include "cook/early_history.hpp"
 #include "outputs/orphans.hpp"
 #include "platform/machine.hpp"
 #include "platform/paths.hpp"
@@ -138,9 +139,9 @@ std::vector<T> joined(std::vector<T> first, More... more) {
     return first;
 }
 
-Pass run_pass(const CookRequest& request, const Plan& plan, WorkerPool& workers, const Progress& progress) {
-    OutputFolder folder{History({Cache::own_folder_in(plan.cache_dir), plan.output_root}, !request.check),
-                        PlannedPaths(plan.output_plan(request.shared_output)), request.check};
+Pass run_pass(const CookRequest& request, const Plan& plan, History& history, WorkerPool& workers,
+              const Progress& progress) {
+    OutputFolder folder{history, PlannedPaths(plan.output_plan(request.shared_output)), request.check};
     if (!request.check) sweep_after_killed_cooks(folder);
     StageResults stages = cook_stages(request, plan, folder, workers, progress);
     if (!request.watch) workers.dismiss();
@@ -164,6 +165,7 @@ Pass run_pass(const CookRequest& request, const Plan& plan, WorkerPool& workers,
         .findings = std::move(findings),
         .diagnostics = joined(std::move(leftovers.removal.diagnostics), plan.warnings, std::move(cache_warnings)),
         .targets = targets_of(request, plan),
+        .work = stages.work,
         .dependencies = dependencies_of(plan, stages, folder.history.files())};
     if (request.check) return {std::move(result)};
 
@@ -212,16 +214,21 @@ CookResult cook(const CookRequest& request, WorkerPool& workers, const Progress&
     CookResult result;
     CookRequest next = request;
     for (int passes = 1;; ++passes) {
-        const auto plan = make_plan(next);
+        std::optional<EarlyHistory> history;
+        const auto plan = make_plan(next, [&](const Plan& placed) {
+            history.emplace(RecordStore(Cache::own_folder_in(placed.cache_dir), placed.output_root), !request.check,
+                            request.workers > 1);
+        });
         if (!plan) {
             return {
                 .is_refused = true, .diagnostics = {plan.error()}, .dependencies = {.inputs = named_inputs(request)}};
         }
-        Pass pass = run_pass(next, *plan, workers, progress);
+        Pass pass = run_pass(next, *plan, history->get(), workers, progress);
         if (passes > 1) {
             carry_over(result.stages, pass.result.stages);
             carry_over(result.programs, pass.result.programs);
             carry_over(result.generated, pass.result.generated);
+            pass.result.work.add(result.work);
             pass.result.removed.insert(pass.result.removed.end(), result.removed.begin(), result.removed.end());
         }
         result = std::move(pass.result);

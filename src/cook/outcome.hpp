@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "cache/stage_cache.hpp"
 #include "compiler/options.hpp"
 #include "outputs/findings.hpp"
 #include "outputs/write_guard.hpp"
+#include "workers/protocol.hpp"
 
 namespace shaderc_cook {
 
@@ -82,6 +82,7 @@ struct CookResult {
     std::vector<Finding> findings{};        ///< Under --check.
     std::vector<Diagnostic> diagnostics{};  ///< Those that belong to no one output.
     std::vector<TargetEnv> targets{};
+    WorkDone work{};
     Dependencies dependencies{};
     std::chrono::duration<double> duration{};
 

@@ -17,8 +17,7 @@ void StageContents::keep(const Product& product, const CompiledStage& stage) {
     if (needs_.reflection && !stage.packed_sidecar.empty() && !sidecars_.contains(key))
         sidecars_.emplace(key, from_binary<Sidecar>(stage.packed_sidecar).value());
     if (!needs_.modules) return;
-    const Digest digest = module_file_of(product).digest;
-    modules_.try_emplace({digest.high, digest.low}, stage.files.at(0));
+    modules_.try_emplace(module_file_of(product).digest, stage.files.at(0));
 }
 
 Result<const Sidecar*> StageContents::sidecar_of(const Product& product) {
@@ -33,11 +32,10 @@ Result<const Sidecar*> StageContents::sidecar_of(const Product& product) {
 
 Result<const std::string*> StageContents::module_of(const Product& product) {
     const ProductOutput file = module_file_of(product);
-    const std::pair key(file.digest.high, file.digest.low);
-    if (const auto known = modules_.find(key); known != modules_.end()) return &known->second;
+    if (const auto known = modules_.find(file.digest); known != modules_.end()) return &known->second;
     auto bytes = bytes_of(file);
     if (!bytes) return bytes.error();
-    return &(modules_[key] = std::move(*bytes));
+    return &(modules_[file.digest] = std::move(*bytes));
 }
 
 Result<std::string> StageContents::bytes_of(const ProductOutput& file) {

@@ -38,8 +38,8 @@ private:
     FileTable& files_;
     const Needs needs_;
     std::mutex keeping_;
-    std::map<std::pair<std::uint64_t, std::uint64_t>, Sidecar> sidecars_;     ///< By stable hash and usage hash.
-    std::map<std::pair<std::uint64_t, std::uint64_t>, std::string> modules_;  ///< By digest.
+    std::map<std::pair<std::uint64_t, std::uint64_t>, Sidecar> sidecars_;  ///< By stable hash and usage hash.
+    ByDigest<std::string> modules_;
 };
 
 }  // namespace shaderc_cook

@@ -1,5 +1,7 @@
 #include "cook/stages.hpp"
 
+#include <random>
+
 #include "compiler/toolchain.hpp"
 #include "cook/include_case.hpp"
 #include "cook/stage_messages.hpp"
@@ -35,12 +37,16 @@ std::string recipe_change(const std::string& before_bytes, const StageRecipe& no
     return "options changed: " + join(FieldDiff::between(before->request, now.request), "; ");
 }
 
-/// A guess at the work, from the text alone.
-Task task_for(const Source& source, std::size_t job, const CompileOptions& options) {
+/// From the source's text alone.
+Task guess_at_work(const Family& family, DiskSources& disk, const std::string& path) {
+    if (family.entry) return {};
+    const CompileOptions& options = family.options;
+    const DiskSource file = disk.load(path);
+    const Source& source = *file.source;
     std::uint64_t cost = source.text.size();
     for (std::size_t at = 0; (at = source.text.find("#include", at)) != std::string::npos; ++at) cost += 8192;
     const bool is_optimized = options.optimize != Optimization::none;
-    return {job, version_of(source.text, options), is_optimized ? 4 * cost : cost, is_optimized};
+    return {0, version_of(source.text, options), is_optimized ? 4 * cost : cost, is_optimized};
 }
 
 bool is_in_shard(const Job& job, const Plan& plan, const std::optional<Shard>& shard) {
@@ -62,6 +68,7 @@ public:
           folder_(folder),
           files_(folder.history.files()),
           cache_(Cache(plan.cache_dir, !request.check)),
+          may_find_(!request.force && !cache_.bytes().is_absent()),
           toolchain_(digest_of(toolchain_versions()).low),
           needs_compiler_(plan_.jobs.size()) {
         results_.outcomes.resize(plan_.jobs.size());
@@ -78,7 +85,7 @@ public:
         results_.saw_edit = saw_edit_;
         collect_inputs();
         for (const auto& [job, stage, product, status] : std::exchange(held_back_, {})) {
-            if (const auto written = write(job, stage, product, status); !written)
+            if (const auto written = write(job, recipe_for(job), stage, product, status); !written)
                 fail(results_.outcomes[job], {written.error()}, {});
         }
         for (std::size_t job = 0; job < plan_.jobs.size(); ++job) {
@@ -116,6 +123,10 @@ private:
         }
     }
 
+    [[nodiscard]] StageRecipe recipe_for(std::size_t job) const {
+        return {toolchain_, plan_.request_for(plan_.jobs[job])};
+    }
+
     [[nodiscard]] Target target_for(const Job& job, const StageRecipe& recipe) const {
         return {job.outputs(), plan_.sources[job.source].owner, to_binary(recipe)};
     }
@@ -123,7 +134,7 @@ private:
     void try_without_compiler(std::size_t index) {
         const Job& job = plan_.jobs[index];
         if (!is_in_shard(job, plan_, request_.shard)) return;
-        const StageRecipe recipe{toolchain_, plan_.request_for(job)};
+        const StageRecipe recipe = recipe_for(index);
         const Target target = target_for(job, recipe);
         const Product* previous = folder_.history.previous(target.files[0].path);
         Outcome& outcome = results_.outcomes[index];
@@ -142,9 +153,9 @@ private:
         }
         const auto state_of = [&](const std::string& path) { return files_.state(files_.number_of(path)); };
         CacheWrites writes;
-        if (const auto hit = request_.force ? std::nullopt : cache_.find(recipe.request, state_of, writes)) {
+        if (const auto hit = may_find_ ? cache_.find(recipe.request, state_of, writes) : std::nullopt) {
             prepare_cache();
-            finish(index, recipe.request, *hit, Status::cached);
+            finish(index, recipe, *hit, Status::cached);
             const std::lock_guard lock(sharing_);
             results_.cache_writes.add(writes);
         } else {
@@ -163,12 +174,17 @@ private:
         parallel_for(is_any_needed ? by_source.size() : 0, request_.workers, [&](std::size_t index) {
             const PlannedSource& source = plan_.sources[index];
             DiskSources disk;
+            std::vector<Task>& tasks = by_source[index];
             for (std::size_t job = source.first_job; job < source.first_job + source.job_count; ++job) {
-                const Family& family = *plan_.jobs[job].family;
-                if (needs_compiler_[job] != 0)
-                    by_source[index].push_back(
-                        family.entry ? Task{job} : task_for(*disk.load(source.path).source, job, family.options));
+                if (needs_compiler_[job] == 0) continue;
+                const Family* family = plan_.jobs[job].family;
+                const bool is_like_last = !tasks.empty() && plan_.jobs[tasks.back().id].family == family;
+                Task task = is_like_last ? tasks.back() : guess_at_work(*family, disk, source.path);
+                task.id = job;
+                tasks.push_back(std::move(task));
             }
+            // Neighbours are the likeliest to yield one module, and a worker would only wait for the other.
+            std::shuffle(tasks.begin(), tasks.end(), std::minstd_rand());  // NOLINT(cert-msc32-c,cert-msc51-cpp)
         });
         std::vector<Task> tasks;
         for (std::vector<Task>& some : by_source) move_to_end(tasks, std::move(some));
@@ -180,21 +196,21 @@ private:
         if (batch.tasks.empty()) return;
         prepare_cache();
         results_.has_worked = true;
-        batch.order_for = [&](std::size_t index) {
+        batch.order_for = [&, cook_id = own_process_id()](std::size_t index) {
             const Job& job = plan_.jobs[index];
-            return CompileOrder{plan_.cache_dir, !request_.force, !request_.check, plan_.request_for(job),
-                                plan_.sources[job.source].job_count > 1};
+            return CompileOrder{plan_.cache_dir,
+                                !request_.force,
+                                !request_.check,
+                                plan_.request_for(job),
+                                plan_.sources[job.source].job_count > 1,
+                                cook_id};
         };
-        Backlog writing(request_.workers);
+        Backlog writing(batch.tasks.size() > request_.workers ? request_.workers : 0);
         bool has_compiler_died = false;
-        batch.finish = [&, done = std::size_t{0}, total = batch.tasks.size()](
-                           std::size_t index, const Result<std::string>& packed) mutable {
+        batch.finish = [&, done = std::size_t{0}, total = batch.tasks.size()](std::size_t index,
+                                                                              Result<std::string> packed) mutable {
             if (packed) {
-                CompileReply reply = from_binary<CompileReply>(*packed).value();
-                results_.cache_writes.add(reply.cache_writes);
-                writing.add([this, index, stage = std::move(reply.stage)] {
-                    finish(index, plan_.request_for(plan_.jobs[index]), stage, Status::cooked);
-                });
+                writing.add([this, index, reply = std::move(*packed)] { take_reply(index, reply); });
             } else {
                 has_compiler_died = true;
                 Outcome& outcome = results_.outcomes[index];
@@ -212,6 +228,14 @@ private:
         if (has_compiler_died) failed_inputs_.insert(failed_inputs_.end(), announced.begin(), announced.end());
     }
 
+    void take_reply(std::size_t index, const std::string& packed) {
+        const CompileReply reply = from_binary<CompileReply>(packed).value();
+        finish(index, recipe_for(index), reply.stage, Status::cooked);
+        const std::lock_guard lock(sharing_);
+        results_.cache_writes.add(reply.cache_writes);
+        results_.work.add(reply.work);
+    }
+
     void fail(Outcome& outcome, std::vector<Diagnostic> errors, const std::vector<ProductInput>& inputs) {
         outcome.status = Status::failed;
         move_to_end(outcome.diagnostics, std::move(errors));
@@ -220,7 +244,8 @@ private:
         for (const ProductInput& input : inputs) failed_inputs_.push_back(input.file);
     }
 
-    void finish(std::size_t index, const StageRequest& request, const CompiledStage& stage, Status status) {
+    void finish(std::size_t index, const StageRecipe& recipe, const CompiledStage& stage, Status status) {
+        const StageRequest& request = recipe.request;
         Outcome& outcome = results_.outcomes[index];
         Product product{.contents = stage.contents, .hashes = stage.hashes};
         std::vector<FileState> states;
@@ -237,7 +262,7 @@ private:
             return fail(outcome, {{outcome.source, 0, "its files kept changing while it was compiled"}},
                         product.inputs);
         }
-        if (!write(index, stage, product, status)) {
+        if (!write(index, recipe, stage, product, status)) {
             const std::lock_guard lock(sharing_);
             held_back_.push_back({index, stage, std::move(product), status});
         }
@@ -258,9 +283,10 @@ private:
                    " would overwrite a module that no cook wrote; move it away, or delete it if it is not needed")};
     }
 
-    Result<void> write(std::size_t index, const CompiledStage& stage, const Product& product, Status status) {
+    Result<void> write(std::size_t index, const StageRecipe& recipe, const CompiledStage& stage, const Product& product,
+                       Status status) {
         const Job& job = plan_.jobs[index];
-        const Target target = target_for(job, {toolchain_, plan_.request_for(job)});
+        const Target target = target_for(job, recipe);
         if (auto checked = check_may_copy(job, stage.files[0]); !checked) return checked;
         const auto files = std::span(stage.files).last(target.files.size());
         auto published = publish(folder_, target, files, product, results_.input_ids);
@@ -290,6 +316,7 @@ private:
     OutputFolder& folder_;
     FileTable& files_;
     const StageCache cache_;
+    const bool may_find_;
     const std::uint64_t toolchain_;
     std::vector<std::uint8_t> needs_compiler_;
     StageResults results_;

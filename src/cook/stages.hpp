@@ -25,6 +25,7 @@ struct StageResults {
     bool has_worked = false;           ///< A stage was compiled, or a file changed.
     bool saw_edit = false;             ///< A file changed while it was being compiled.
     CacheWrites cache_writes{};
+    WorkDone work{};
 };
 
 StageResults cook_stages(const CookRequest& request, const Plan& plan, OutputFolder& folder, WorkerPool& workers,

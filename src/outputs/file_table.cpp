@@ -28,10 +28,23 @@ FileNumber FileTable::number_of(const std::string& path) {
     return number;
 }
 
+bool FileTable::is_as_remembered(const KnownFile& file, const FileStamp& stamp) const {
+    return trusts_stamps_ && file.is_settled && stamp == file.stamp;
+}
+
+void FileTable::look_ahead(const std::atomic<bool>& is_called_off) {
+    for (Entry& file : remembered_) {
+        if (is_called_off || !trusts_stamps_) return;
+        const std::lock_guard lock(file.observing);
+        if (file.known.is_settled && is_as_remembered(file.known, look_at(file.known.path).stamp))
+            file.is_observed = true;
+    }
+}
+
 void FileTable::observe(KnownFile& file, std::uint64_t max_bytes) {
     auto [stamp, is_link] = look_at(file.path);
     if (stamp.kind == FileKind::folder || stamp.kind == FileKind::special) stamp = {};
-    if (trusts_stamps_ && file.is_settled && stamp == file.stamp) return;
+    if (is_as_remembered(file, stamp)) return;
 
     const std::int64_t now = file_clock_now();
     file.digest = {};

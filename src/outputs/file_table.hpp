@@ -26,6 +26,10 @@ public:
     FileState state(FileNumber number) { return state(number, max_source_bytes); }
     Digest output_digest(FileNumber number) { return state(number, std::numeric_limits<std::uint64_t>::max()).digest; }
 
+    /// Does now what `state` would for the remembered files whose stamps are as they were, until `is_called_off`. It
+    /// reads no file.
+    void look_ahead(const std::atomic<bool>& is_called_off);
+
     /// Once its state has been asked for.
     bool was_link(FileNumber number) { return entry(number).known.is_link; }
 
@@ -51,6 +55,7 @@ private:
 
     Entry& entry(FileNumber number);
     FileState state(FileNumber number, std::uint64_t max_bytes);
+    [[nodiscard]] bool is_as_remembered(const KnownFile& file, const FileStamp& stamp) const;
     void observe(KnownFile& file, std::uint64_t max_bytes);
 
     const bool trusts_stamps_;

@@ -23,7 +23,7 @@ struct Published {
 };
 
 struct OutputFolder {
-    History history;
+    History& history;
     PlannedPaths planned;
     bool is_check = false;  ///< Nothing is written: what would change becomes a finding.
 };

@@ -271,7 +271,7 @@ OutputPlan Plan::output_plan(bool is_folder_shared) const {
     return outputs;
 }
 
-Result<Plan> make_plan(const CookRequest& request) {
+Result<Plan> make_plan(const CookRequest& request, const std::function<void(const Plan&)>& on_placed) {
     auto manifest = manifest_of(request);
     if (!manifest) return manifest.error();
     const auto inputs = inputs_of(request, *manifest);
@@ -279,6 +279,7 @@ Result<Plan> make_plan(const CookRequest& request) {
     const auto placement = place_outputs(request, *manifest, *inputs);
     if (!placement) return placement.error();
     Plan plan = plan_without_jobs(request, std::move(*manifest), *inputs, *placement);
+    if (on_placed) on_placed(plan);
 
     Rules rules(plan.manifest, request.settings);
     auto found = find_sources(*inputs, plan, *placement, rules);

@@ -1,6 +1,7 @@
 // Everything that a cook would produce, worked out before anything is compiled or written.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -104,6 +105,7 @@ struct Plan {
 };
 
 /// Fails for a bad command line or manifest, two inputs with one output, or a named file that must not be written.
-Result<Plan> make_plan(const CookRequest& request);
+/// `on_placed` is called before the sources are sought, with a plan that has only its folders and owners.
+Result<Plan> make_plan(const CookRequest& request, const std::function<void(const Plan&)>& on_placed = {});
 
 }  // namespace shaderc_cook

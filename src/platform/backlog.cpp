@@ -1,10 +1,14 @@
 #include "platform/backlog.hpp"
 
-#include "runtime/path_strings.hpp"
-
 namespace shaderc_cook {
+namespace {
 
-Backlog::Backlog(unsigned most_threads) : most_threads_(paths_have_drives ? most_threads : 0) {}
+constexpr std::chrono::milliseconds longest_rest{4};
+
+/// A further thread is started, and one is woken, for each of this many that wait.
+constexpr std::size_t pieces_for_a_thread = 16;
+
+}  // namespace
 
 void Backlog::add(std::function<void()> work) {
     constexpr std::size_t longest = 256;  // Each piece holds a module, so past this the caller helps out.
@@ -14,15 +18,15 @@ void Backlog::add(std::function<void()> work) {
         return work();
     }
     waiting_.push_back(std::move(work));
-    if (threads_.size() < std::min<std::size_t>(most_threads_, waiting_.size()))
+    if (threads_.size() < most_threads_ && waiting_.size() > pieces_for_a_thread * threads_.size())
         threads_.push_back(std::async([this] { drain(); }));
-    has_news_.notify_one();
+    if (waiting_.size() % pieces_for_a_thread == 0) has_news_.notify_one();
 }
 
 void Backlog::drain() {
     for (;;) {
         std::unique_lock lock(mutex_);
-        has_news_.wait(lock, [&] { return is_closed_ || !waiting_.empty(); });
+        while (!is_closed_ && waiting_.empty()) has_news_.wait_for(lock, longest_rest);
         if (waiting_.empty()) return;
         const std::function<void()> work = std::move(waiting_.front());
         waiting_.pop_front();

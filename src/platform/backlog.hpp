@@ -10,11 +10,11 @@
 
 namespace shaderc_cook {
 
-/// On Windows a file call waits far longer than it computes, so one thread cannot write as fast as workers compile.
-/// Elsewhere it can, and `add` does the work at once.
+/// Pieces are done a few at a time, within some milliseconds, since waking a thread for each costs the caller a good
+/// part of doing it. With no threads, `add` does the work at once.
 class Backlog {
 public:
-    explicit Backlog(unsigned most_threads);
+    explicit Backlog(unsigned most_threads) : most_threads_(most_threads) {}
     Backlog(const Backlog&) = delete;
     Backlog& operator=(const Backlog&) = delete;
     ~Backlog() { close(); }

@@ -151,4 +151,11 @@ Result<void> remove_file(const std::string& path) {
     return reported(removed, "remove", path);
 }
 
+Descriptor take_numbered_lock(const std::string& path, std::uint32_t number) {
+    auto file = Descriptor::open(path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_NOFOLLOW | UV_FS_O_NONBLOCK);
+    if (!file) return Descriptor();
+    lock_byte(*file, number);
+    return std::move(*file);
+}
+
 }  // namespace shaderc_cook

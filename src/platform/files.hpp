@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "platform/descriptor.hpp"
 #include "shaderc_cook/result.hpp"
 
 namespace shaderc_cook {
@@ -97,5 +98,9 @@ Result<void> rename_file(const std::string& from, const std::string& to);
 
 /// A missing file is no error.
 Result<void> remove_file(const std::string& path);
+
+/// Waits for one of the many numbered locks that an empty file stands for, and holds it against other processes until
+/// the result is destroyed. It is for saving work, so one that cannot be had is gone without. Hold one at a time.
+Descriptor take_numbered_lock(const std::string& path, std::uint32_t number);
 
 }  // namespace shaderc_cook

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <future>
+#include <deque>
 #include <vector>
 
 #include <uv.h>
@@ -16,6 +16,8 @@ unsigned usable_cores() {
     return std::max(1U, std::min(cores, cores_allowed().value_or(cores)));
 }
 
+std::uint32_t own_process_id() { return static_cast<std::uint32_t>(uv_os_getpid()); }
+
 std::string environment_variable(const char* name) {
     std::string value(256, '\0');
     std::size_t size = value.size();
@@ -28,6 +30,30 @@ std::string environment_variable(const char* name) {
     return value;
 }
 
+Helper::Helper(std::function<void()> work) {
+    std::packaged_task<void()> task(std::move(work));
+    std::future<void> outcome = task.get_future();
+    const std::lock_guard lock(placing_);
+    try {
+        thread_ = std::thread([this, task = std::move(task)]() mutable {
+            task();
+            const std::lock_guard placed(placing_);
+        });
+    } catch (const std::system_error&) {
+        return;
+    }
+    hurry_thread(thread_);
+    outcome_ = std::move(outcome);
+}
+
+Helper::~Helper() {
+    if (thread_.joinable()) thread_.join();
+}
+
+void Helper::finish() {
+    if (has_started()) outcome_.get();
+}
+
 void parallel_for(std::size_t count, unsigned threads, const std::function<void(std::size_t)>& work) {
     // Neighbours share a folder and its lock, so each thread takes a run of them.
     constexpr std::size_t run = 16;
@@ -37,28 +63,12 @@ void parallel_for(std::size_t count, unsigned threads, const std::function<void(
             for (std::size_t i = first; i < std::min(first + run, count); ++i) work(i);
         }
     };
-    std::mutex placing;  // Keeps each helper alive until it is moved: the id of an ended thread would mean this one.
-    std::vector<std::thread> helpers;
-    std::vector<std::future<void>> outcomes;
+    std::deque<Helper> helpers;  // Those that do start do all the work.
     while (helpers.size() + 1 < std::min<std::size_t>(threads, count / (2 * run))) {
-        std::packaged_task<void()> task(drain);
-        std::future<void> outcome = task.get_future();
-        const std::lock_guard lock(placing);
-        try {
-            hurry_thread(helpers.emplace_back([&placing, task = std::move(task)]() mutable {
-                task();
-                const std::lock_guard placed(placing);
-            }));
-        } catch (const std::system_error&) {
-            break;  // The threads that did start do all the work.
-        }
-        outcomes.push_back(std::move(outcome));
+        if (!helpers.emplace_back(drain).has_started()) break;
     }
-    std::packaged_task<void()> own_share(drain);
-    outcomes.push_back(own_share.get_future());
-    own_share();
-    for (std::thread& helper : helpers) helper.join();
-    for (std::future<void>& outcome : outcomes) outcome.get();
+    drain();
+    for (Helper& helper : helpers) helper.finish();
 }
 
 }  // namespace shaderc_cook

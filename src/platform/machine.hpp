@@ -3,7 +3,10 @@
 
 #include <cstddef>
 #include <functional>
+#include <future>
+#include <mutex>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "platform/descriptor.hpp"
@@ -12,6 +15,8 @@ namespace shaderc_cook {
 
 /// The cores that the affinity mask and a container's CPU quota leave to this process.
 unsigned usable_cores();
+
+std::uint32_t own_process_id();
 
 /// How many more files this process can open, counted no further than `wanted`.
 unsigned spare_descriptors(unsigned wanted);
@@ -36,5 +41,25 @@ void prepare_process();
 
 /// Calls `work(i)` for each i below `count`, on at most `threads` threads. All have ended when it returns.
 void parallel_for(std::size_t count, unsigned threads, const std::function<void(std::size_t)>& work);
+
+/// Does some work on a thread that starts at once, on another core. The destructor waits for it.
+class Helper {
+public:
+    explicit Helper(std::function<void()> work);
+    Helper(const Helper&) = delete;
+    Helper& operator=(const Helper&) = delete;
+    ~Helper();
+
+    /// False if the system had no thread to give, so that the work is not done; and after `finish`.
+    [[nodiscard]] bool has_started() const { return outcome_.valid(); }
+
+    /// Waits for the work, and passes on its exception.
+    void finish();
+
+private:
+    std::mutex placing_;  ///< Keeps the thread alive until it is moved: the id of an ended one would mean the caller.
+    std::future<void> outcome_;
+    std::thread thread_;
+};
 
 }  // namespace shaderc_cook

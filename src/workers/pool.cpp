@@ -1,6 +1,7 @@
 #include "workers/pool.hpp"
 
 #include <sstream>
+#include <thread>
 
 #include "platform/jobserver.hpp"
 #include "platform/machine.hpp"
@@ -12,6 +13,10 @@ namespace {
 
 /// How often the limits are checked. A compiler that runs away takes about 10 MiB in this time.
 constexpr std::chrono::milliseconds tick{10};
+
+/// Waking up costs more than taking a reply, so replies are left to gather while every worker has this much to do.
+constexpr std::size_t plenty_in_hand = most_in_hand / 2;
+constexpr std::chrono::milliseconds nap{5};
 
 /// A gap this long between two ticks means that the tool was suspended, which must not count against a stage.
 constexpr std::chrono::milliseconds longest_tick{500};
@@ -138,6 +143,11 @@ private:
     void collect() {
         // Closing a worker runs the event loop too, so messages may be waiting already.
         if (receive_all()) return;
+        const auto can_wait = [](const Worker& worker) {
+            return worker.assignments.empty() || worker.assignments.size() >= plenty_in_hand;
+        };
+        if (busy_workers() != 0 && std::all_of(pool_.workers_.begin(), pool_.workers_.end(), can_wait))
+            std::this_thread::sleep_for(nap);
         WorkerProcess::wait_for_news(tick);
         receive_all();
     }
@@ -146,21 +156,23 @@ private:
     bool receive_all() {
         const Clock::time_point now = Clock::now();
         const Clock::duration passed = std::min<Clock::duration>(now - std::exchange(last_tick_, now), longest_tick);
+        const bool is_memory_due = now - last_memory_check_ >= tick;
+        if (is_memory_due) last_memory_check_ = now;
         bool has_news = false;
         for (Worker& worker : pool_.workers_) {
             if (worker.assignments.empty()) continue;
             worker.busy_for += passed;
-            if (const auto message = worker.process->receive()) {
-                take(worker, *message);
+            if (auto message = worker.process->receive()) {
+                take(worker, std::move(*message));
                 has_news = true;
             } else {
-                has_news |= !keeps_to_limits(worker);
+                has_news |= !keeps_to_limits(worker, is_memory_due);
             }
         }
         return has_news;
     }
 
-    void take(Worker& worker, const Result<WorkerProcess::Message>& message) {
+    void take(Worker& worker, Result<WorkerProcess::Message> message) {
         if (!message) return fail(worker, message.error(), Blame::if_fresh);
         if (message->is_note) return batch_.take_note(message->bytes);
         if (message->peak_memory > memory_limit()) return fail_for_memory(worker);
@@ -171,11 +183,11 @@ private:
         is_any_warm_ = true;
         if (done.task && message->peak_memory > most_memory_to_carry_over(memory_limit())) retire(worker);
         feed(worker);
-        if (done.task) report(*done.task, message->bytes);
+        if (done.task) report(*done.task, std::move(message->bytes));
     }
 
     /// Ends a worker that does not.
-    bool keeps_to_limits(Worker& worker) {
+    bool keeps_to_limits(Worker& worker, bool is_memory_due) {
         if (worker.busy_for > pool_.limits_.time) {
             std::ostringstream seconds;
             seconds << pool_.limits_.time.count();
@@ -183,7 +195,8 @@ private:
                  Blame::always);
             return false;
         }
-        if (worker.busy_for < 2 * tick || worker.process->memory_in_use() <= memory_limit()) return true;
+        if (!is_memory_due || worker.busy_for < 2 * tick || worker.process->memory_in_use() <= memory_limit())
+            return true;
         fail_for_memory(worker);
         return false;
     }
@@ -220,9 +233,9 @@ private:
         worker = Worker{};
     }
 
-    void report(const Task& task, const Result<std::string>& reply) {
+    void report(const Task& task, Result<std::string> reply) {
         --unfinished_;
-        batch_.finish(task.id, reply);
+        batch_.finish(task.id, std::move(reply));
     }
 
     WorkerPool& pool_;
@@ -234,6 +247,7 @@ private:
     bool has_copy_failed_ = false;
     const Clock::time_point started_ = Clock::now();
     Clock::time_point last_tick_ = started_;
+    Clock::time_point last_memory_check_ = started_;
 };
 
 void WorkerPool::run(Batch batch) {

@@ -24,7 +24,7 @@ public:
         std::vector<Task> tasks{};
         std::function<Order(std::size_t id)> order_for{};
         /// Called once for each task, with the packed reply. An error ends the sentence "the compiler ...".
-        std::function<void(std::size_t id, const Result<std::string>& reply)> finish{};
+        std::function<void(std::size_t id, Result<std::string> reply)> finish{};
         std::function<void(const std::string& note)> take_note{};
     };
 

@@ -22,6 +22,7 @@ struct CompileOrder {
     bool may_write_cache = true;
     StageRequest stage{};
     bool has_siblings = false;  ///< Another permutation may have given the same result since the tool last looked.
+    std::uint32_t cook_id = 0;  ///< As for `Cache::hold`.
 };
 
 template <>
@@ -29,16 +30,31 @@ inline constexpr auto fields<CompileOrder> = field_list(field("cacheDir", &Compi
                                                         field("mayReadCache", &CompileOrder::may_read_cache),
                                                         field("mayWriteCache", &CompileOrder::may_write_cache),
                                                         field("stage", &CompileOrder::stage),
-                                                        field("hasSiblings", &CompileOrder::has_siblings));
+                                                        field("hasSiblings", &CompileOrder::has_siblings),
+                                                        field("cookId", &CompileOrder::cook_id));
+
+/// What the compilers did, which is less than it seems where stages have work in common.
+struct WorkDone {
+    std::uint32_t parses = 0;
+    std::uint32_t modules = 0;  ///< Optimized, validated and reflected, as far as the options ask for those.
+
+    void add(const WorkDone& more) { *this = {parses + more.parses, modules + more.modules}; }
+};
+
+template <>
+inline constexpr auto fields<WorkDone> = field_list(field("parses", &WorkDone::parses),
+                                                    field("modules", &WorkDone::modules));
 
 struct CompileReply {
     CompiledStage stage{};
     CacheWrites cache_writes{};
+    WorkDone work{};
 };
 
 template <>
 inline constexpr auto fields<CompileReply> = field_list(field("stage", &CompileReply::stage),
-                                                        field("cacheWrites", &CompileReply::cache_writes));
+                                                        field("cacheWrites", &CompileReply::cache_writes),
+                                                        field("work", &CompileReply::work));
 
 /// The reply is a CompileReply whose one file is the text. Nothing is cached.
 struct PreprocessOrder {

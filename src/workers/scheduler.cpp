@@ -11,6 +11,9 @@ constexpr std::size_t quick_stages_in_a_warm_up = warm_up_time / quick_stage_tim
 /// Eight quick stages are done by then, warm-up included. So whatever still waits stands behind slow ones.
 constexpr std::chrono::milliseconds slow_batch_age = 2 * warm_up_time;
 
+/// What a worker has in hand cannot go to another, so it stays a small part of its share.
+constexpr std::size_t line_for_each_in_hand = 16;
+
 }  // namespace
 
 Scheduler::Scheduler(std::vector<Task> tasks) {
@@ -19,13 +22,14 @@ Scheduler::Scheduler(std::vector<Task> tasks) {
 }
 
 std::optional<Task> Scheduler::next_for(const WorkerState& worker, std::size_t in_hand, std::size_t pool_size) {
-    if (in_hand >= (worker.is_quick ? 2U : 1U)) return std::nullopt;
+    if (in_hand >= (worker.is_quick ? most_in_hand : 1U)) return std::nullopt;
     const std::deque<Task>* best = nullptr;
     for (const auto& [version, queue] : queues_) {
         if (queue.empty() || !worker.versions.contains(version)) continue;
         if (best == nullptr || queue.front().cost > best->front().cost) best = &queue;
     }
     if (best == nullptr || (in_hand != 0 && best->size() <= pool_size)) return std::nullopt;
+    if (in_hand >= 2 && best->size() < in_hand * pool_size * line_for_each_in_hand) return std::nullopt;
     return take(best->front().version);
 }
 

@@ -21,6 +21,8 @@ inline constexpr std::chrono::milliseconds warm_up_time{80};
 /// Lies between the sample tree's stages, at about 1 ms each, and Q2RTX's, at about 20.
 inline constexpr std::chrono::milliseconds quick_stage_time{10};
 
+inline constexpr std::size_t most_in_hand = 24;
+
 struct Task {
     std::size_t id = 0;
     std::string version{};
@@ -38,7 +40,7 @@ public:
     explicit Scheduler(std::vector<Task> tasks);
 
     /// The dearest task that a worker is warm for, given how many orders it has `in_hand`. While its stages are quick
-    /// it gets a second, so that it never waits for us, unless the few that are left might go to an idle worker.
+    /// it gets more, so that it never waits for us, unless the few that are left might go to an idle worker.
     std::optional<Task> next_for(const WorkerState& worker, std::size_t in_hand, std::size_t pool_size);
 
     /// The version that most needs this idle worker, if any is worth a warm-up.

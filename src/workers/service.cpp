@@ -57,6 +57,19 @@ CompiledStage adopted(const StageRequest& request, FileState& state) {
     return stage;
 }
 
+/// What another stage made of the same module, or else the duty to make it.
+struct SharedModule {
+    std::optional<CompiledStage> result{};
+    std::optional<Digest> key_to_fill{};
+    Descriptor hold{};  ///< The other workers wait for this one until then.
+};
+
+void take_module(CompiledStage&& from, CompiledStage& to) {
+    to.files = std::move(from.files);
+    to.packed_sidecar = std::move(from.packed_sidecar);
+    to.hashes = from.hashes;
+}
+
 class Orders {
 public:
     std::string operator()(std::string_view bytes, const Notify& notify) {
@@ -120,23 +133,33 @@ private:
             return to_binary(reply);
         }
         std::vector<FileState> states;
-        const auto optimize_once = [&](const Words& module, const std::function<Words()>& optimize) {
-            const Digest key = cache_->optimizer_key(module, order.stage.options);
-            if (const auto known = order.may_read_cache ? cache_->bytes().read(key) : std::nullopt)
-                return words_of(*known);
-            Words optimized = optimize();
-            reply.cache_writes.add(cache_->bytes().write(key, std::string(bytes_of(optimized))));
-            return optimized;
-        };
+        SharedModule shared;
         if (order.stage.entry_point) {
             reply.stage = adopted(order.stage, states.emplace_back());
         } else {
-            StageOutput output = compile_stage(order.stage, reader_for(states, notify), optimize_once);
+            const auto is_known = [&](const Words& module, std::string_view pointer_steps) {
+                shared = look_for_equal(order, module, pointer_steps);
+                return shared.result.has_value();
+            };
+            StageOutput output = compile_stage(order.stage, reader_for(states, notify), is_known);
+            reply.work = {1, output.module.empty() ? 0U : 1U};
             reply.stage = ready_to_write(std::move(output), digest_of_files(states));
+            if (shared.result) take_module(std::move(*shared.result), reply.stage);
         }
         if (!reply.stage.files.empty() && order.may_write_cache)
-            reply.cache_writes.add(cache_->store(order.stage, states, reply.stage));
+            reply.cache_writes.add(cache_->store(order.stage, states, reply.stage, shared.key_to_fill));
         return to_binary(reply);
+    }
+
+    /// Finding an equal module costs a cache entry, which pays among permutations and before the optimizer.
+    [[nodiscard]] SharedModule look_for_equal(const CompileOrder& order, const Words& module,
+                                              std::string_view pointer_steps) const {
+        if (!order.has_siblings && order.stage.options.optimize == Optimization::none) return {};
+        const Digest key = cache_->module_key(module, pointer_steps, order.stage.options);
+        if (!order.may_read_cache) return {.key_to_fill = key};
+        Descriptor hold = cache_->bytes().hold(key, order.cook_id);
+        if (auto result = cache_->find_by_module(key)) return {std::move(result)};
+        return {std::nullopt, key, std::move(hold)};
     }
 
     std::uint64_t batch_ = 0;

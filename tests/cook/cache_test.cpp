@@ -57,7 +57,8 @@ TEST(Cache, IsBoundedAndCanBeCleared) {
     box.write("shaderc-cook.json",
               R"({"output": "out", "cacheDir": "cache", "debug": true, "matrix": {"N": [1, 2, 3, 4, 5, 6, 7, 8]}})");
     box.cook({"--cache-size=1"});
-    EXPECT_THAT(box.cook({"cache", "stats"}).out, HasSubstr("entries  4\n"));
+    // Four of the results, and the small entries that lead to them from their modules.
+    EXPECT_THAT(box.cook({"cache", "stats"}).out, testing::ContainsRegex("size     8.. KiB"));
     box.cook({"cache", "clear", "--cache-dir=cache"});
     EXPECT_THAT(box.cook({"cache", "stats"}).out, HasSubstr("entries  0\n"));
     EXPECT_TRUE(box.exists("cache/mine.txt"));

@@ -21,9 +21,15 @@ protected:
         return statuses_in(parse_json(run.out)).at("a.comp.spv");
     }
 
-    [[nodiscard]] std::size_t cache_entries() const {
-        const std::filesystem::path entries = from_utf8(box / "out/.shaderc-cook/shaderc-cook.cache/entries");
-        return static_cast<std::size_t>(std::distance(std::filesystem::directory_iterator(entries), {}));
+    /// How many parses and how many modules a cook took. It must equal one that shares nothing.
+    [[nodiscard]] std::pair<int, int> work_for(std::string_view keys, Arguments arguments) const {
+        Arguments forced = arguments;
+        arguments.emplace_back("--report=-");
+        const JsonNode summary = at(parse_json(cook_with(keys, arguments).out), "summary");
+        forced.insert(forced.end(), {"-o", "forced", "--force", "--cache-dir", "other"});
+        box.cook(forced);
+        EXPECT_EQ(box.snapshot("out"), box.snapshot("forced"));
+        return {static_cast<int>(at(summary, "parses").number), static_cast<int>(at(summary, "modules").number)};
     }
 };
 
@@ -86,11 +92,47 @@ TEST_F(Defines, OneThatIsWrongInItselfIsStillReported) {
 
 TEST_F(Defines, AnAxisThatAStageIgnoresCostsOneCompile) {
     box.write("a.comp", compute("USED"));
-    ASSERT_TRUE(cooks(R"("matrix": {"USED": [1, 2], "IDLE": [null, 1, 2], "SPARE": ["x", "y"]})", {"-j1"}));
+    EXPECT_EQ(work_for(R"("matrix": {"USED": [1, 2], "IDLE": [null, 1, 2], "SPARE": ["x", "y"]})", {"-j1"}),
+              std::pair(2, 2));
     EXPECT_EQ(names_in(box, "out", ".spv").size(), 12U);
-    EXPECT_EQ(cache_entries(), 2U);
-    box.cook({"-o", "forced", "--force"});
-    EXPECT_EQ(box.snapshot("out"), box.snapshot("forced"));
+}
+
+TEST_F(Defines, PermutationsThatYieldOneModuleMakeItOnceEvenSideBySide) {
+    // Long to optimize, so that all the workers have parsed it before the first is done.
+    std::string functions = "int f0(int x) { return x * (N > 4 ? 3 : 5); }\n";
+    for (int i = 1; i < 8; ++i)
+        append(functions, "int f", i, "(int x) { return x > ", i, " ? f", i - 1, "(x) : f", i - 1, "(x + 1) ^ x; }\n");
+    box.write("a.comp", compute("f7(int(gl_LocalInvocationIndex))", functions));
+    constexpr std::string_view matrix = R"("matrix": {"N": [1, 2, 3, 4, 5, 6, 7, 8]})";
+    EXPECT_EQ(work_for(matrix, {"-j4", "-O"}), std::pair(8, 2));
+    EXPECT_EQ(work_for(matrix, {"-j4"}), std::pair(8, 2));
+    box.write("a.comp", box.read("a.comp") + "// An edit that changes no code.\n");
+    EXPECT_EQ(work_for(matrix, {"-j4", "-O"}), std::pair(8, 0));
+}
+
+TEST_F(Defines, APermutationThatSharesAModuleKeepsItsOwnWarningsAndHeaders) {
+    box.write("one.glsl", "#extension GL_NOBODY_knows_this : warn\n#define V 1\n");
+    box.write("two.glsl", "#define V 1\n");
+    box.write("a.comp", compute("V", "#if N == 1\n#include \"one.glsl\"\n#else\n#include \"two.glsl\"\n#endif"));
+    constexpr std::string_view matrix = R"("matrix": {"N": [1, 2]})";
+    const auto report = parse_json(cook_with(matrix, {"--report=-"}).out);
+    EXPECT_EQ(at(at(report, "summary"), "modules").number, 1);
+    EXPECT_EQ(at(at(report, "stages").children.at(0), "diagnostics").children.size(), 1U);
+    EXPECT_EQ(at(at(report, "stages").children.at(1), "diagnostics").children.size(), 0U);
+    box.write("two.glsl", "#define V 2\n");
+    EXPECT_EQ(work_for(matrix, {}), std::pair(1, 1));
+}
+
+TEST_F(Defines, EqualCodeWithAnotherStrideIsAnotherModule) {
+    // Two steps of 16 bytes and one of 32 are the same instructions.
+    box.write("a.comp", R"(#version 450
+#extension GL_EXT_buffer_reference2 : require
+layout(buffer_reference, buffer_reference_align = ALIGN) buffer Cell { int value; };
+layout(push_constant) uniform Push { Cell first, second; };
+layout(binding = 0) buffer Out { Cell next; };
+void main() { next = first + 32 / ALIGN; }
+)");
+    EXPECT_EQ(work_for(R"("matrix": {"ALIGN": [16, 32]})", {"-j1"}).second, 2);
 }
 
 TEST_F(Defines, RandomPermutationsEqualThoseThatAreAllCompiled) {

@@ -37,6 +37,14 @@ TEST(Scheduler, QueuesASecondStageOnlyBehindQuickOnesAndWhileManyAreLeft) {
     EXPECT_FALSE(scheduler.next_for({{"450"}, true}, 1, 2));
 }
 
+TEST(Scheduler, QueuesMoreOnlyWhileThatIsASmallPartOfWhatIsLeft) {
+    const WorkerState quick{{"450"}, true};
+    EXPECT_TRUE(Scheduler(many(5000, "450")).next_for(quick, most_in_hand - 1, 2));
+    EXPECT_FALSE(Scheduler(many(5000, "450")).next_for(quick, most_in_hand, 2));
+    EXPECT_FALSE(Scheduler(many(5000, "450")).next_for(quick, 8, 64));
+    EXPECT_FALSE(Scheduler(many(100, "450")).next_for(quick, 8, 2));
+}
+
 TEST(Scheduler, WarmsASecondWorkerOnlyForMoreWorkThanAWarmUp) {
     EXPECT_EQ(second_workers_version(many(8, "450")), std::nullopt);
     EXPECT_EQ(second_workers_version(many(9, "450")), "450");

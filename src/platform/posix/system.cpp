@@ -2,10 +2,10 @@
 #include "platform/system.hpp"
 
 #include <cerrno>
+#include <chrono>
 #include <clocale>
 #include <csignal>
 #include <cwctype>
-#include <future>
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -40,17 +40,26 @@ SystemResult<std::shared_ptr<void>> lock_folder(const std::string& path, const s
     auto opened = Descriptor::open(path, O_RDONLY | O_DIRECTORY);
     if (!opened) return opened.error();
     const auto folder = std::make_shared<Descriptor>(std::move(*opened));
-    if (::flock(folder->number(), LOCK_EX | LOCK_NB) == 0) return {folder};
-    // flock has no time-out, so another thread waits in it. If there is no thread to be had, `get` does.
-    auto locking = std::async([&] {
-        while (::flock(folder->number(), LOCK_EX) != 0) {
-            if (errno != EINTR) return errno;
-        }
-        return 0;
-    });
-    if (locking.wait_for(std::chrono::seconds(1)) == std::future_status::timeout) on_long_wait();
-    if (const int error = locking.get(); error != 0) return SystemError{-error};
+    // flock has no time-out, so the first second is spent trying. Nearly every wait is for one small write.
+    const auto patience_ends = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+    for (int mode = LOCK_EX | LOCK_NB; ::flock(folder->number(), mode) != 0;) {
+        if (errno != EWOULDBLOCK && errno != EINTR) return SystemError{-errno};
+        std::this_thread::sleep_for(std::chrono::microseconds(100));
+        if (mode == LOCK_EX || std::chrono::steady_clock::now() < patience_ends) continue;
+        on_long_wait();
+        mode = LOCK_EX;
+    }
     return {folder};
+}
+
+void lock_byte(const Descriptor& file, std::uint32_t offset) {
+    struct flock range {};
+    range.l_type = F_WRLCK;
+    range.l_whence = SEEK_SET;
+    range.l_start = offset;
+    range.l_len = 1;
+    while (::fcntl(file.number(), F_SETLKW, &range) != 0 && errno == EINTR) {
+    }
 }
 
 std::string unicode_lower_case(const std::string& text) {

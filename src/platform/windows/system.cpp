@@ -118,6 +118,12 @@ SystemResult<std::shared_ptr<void>> lock_folder(const std::string& path, const s
     });
 }
 
+void lock_byte(const Descriptor& file, std::uint32_t offset) {
+    OVERLAPPED place{};
+    place.Offset = offset;
+    ::LockFileEx(uv_get_osfhandle(file.number()), LOCKFILE_EXCLUSIVE_LOCK, 0, 1, 0, &place);
+}
+
 std::string unicode_lower_case(const std::string& text) {
     std::wstring units = wide(text);
     const int size = static_cast<int>(units.size());
