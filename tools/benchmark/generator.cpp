@@ -42,6 +42,28 @@ layout(location = 1) in vec2 uv;
 layout(location = 0) out vec4 color;
 )";
 
+constexpr std::string_view engine_prelude = R"(#extension GL_EXT_nonuniform_qualifier : require
+#include "lighting.glsl"
+#define SATURATE(x) clamp((x), 0.0, 1.0)
+#define SETTINGS(X) X(float, roughness) X(float, exposure) X(uint, flags) X(int, steps) X(ivec2, size) X(mat4, history)
+#define AS_MEMBER(type, name) type name;
+layout(set = 0, binding = 1) uniform Tuning { SETTINGS(AS_MEMBER) } tuning;
+struct Instance { mat4 model; uvec2 textures; float weights[4]; };
+layout(set = 0, binding = 2, std430) readonly buffer Instances { Instance instances[]; };
+layout(set = 0, binding = 3, rgba16f) uniform readonly image2D previous;
+layout(set = 3, binding = 0) uniform sampler2D textures[];
+)";
+
+constexpr auto engine_forms = name_list(
+    "    Instance one = instances[uint(a.x) & 0xffu];\n    b = (one.model * vec4(b, one.weights[1])).xyz;\n",
+    "    a *= textureLod(textures[nonuniformEXT(int(b.x) >> 2)], a.xy, 0.0).rgb;\n",
+    "    for (int i = 0; i < tuning.steps; i++) b += imageLoad(previous, ivec2(a.xy) + i).rgb;\n",
+    "    switch (tuning.flags % 3u) { case 0u: a = -a; break; case 1u: a = max(a, b); break; default: b.x = 0; }\n",
+    "#ifdef DEBUG_VIEW\n    a = vec3(length(a) > 1.0 ? 1 : 0);\n#else\n    a.xy = "
+    "unpackHalf2x16(packHalf2x16(b.yz));\n#endif\n");
+
+constexpr std::size_t engine_helpers = 100;
+
 /// Each draw is a statement of its own, because C++ leaves the order of arguments open.
 class Writer {
 public:
@@ -111,6 +133,31 @@ public:
         return concat(text, "void main() {\n    vec3 sum = material.tint;\n", calls, "    color = vec4(sum, 1);\n}\n");
     }
 
+    std::string engine_header() {
+        std::string text(engine_prelude);
+        for (std::size_t i = 0; i < engine_helpers; ++i) {
+            append(text, "\n/* Stirs a and b for effect ", i,
+                   ". Both are in world space, and neither need be normalized. */\n", "#define EFFECT_", i, "_SCALE 0.",
+                   100 + below(900), '\n');
+            append(text, "vec3 effect", i, "(vec3 a, vec3 b) {\n", statements(2 + below(5)));
+            text += engine_forms.at(below(engine_forms.size()));
+            append(text, "    return SATURATE(a * EFFECT_", i, "_SCALE + b);  // Keeps it in range.\n}\n");
+        }
+        return text;
+    }
+
+    std::string engine_stage() {
+        std::string text = concat("#version 450\n#include \"../lib/engine.glsl\"\n", material(), fragment_interface,
+                                  "void main() {\n    vec3 a = normal, b = material.tint;\n", statements(8));
+        for (const std::string_view axis : engine_axes) {
+            if (below(6) == 0) continue;
+            append(text, "#if ", axis, axis == "NORMAL_MAP" ? " && UV\n" : "\n");
+            append(text, "    a += effect", below(engine_helpers), "(a, b);\n");
+            append(text, statements(3), "#endif\n");
+        }
+        return text + "    color = vec4(shade(a, normalize(b), texture(albedo, uv).rgb, tuning.roughness), 1);\n}\n";
+    }
+
 private:
     std::mt19937_64 random_;
 };
@@ -132,6 +179,17 @@ Tree heavy_stages(std::uint64_t seed, std::size_t count) {
     Writer writer(seed);
     Tree tree{{"lib/common.glsl", std::string(common_header)}, {"lib/lighting.glsl", std::string(lighting_header)}};
     for (std::size_t i = 0; i < count; ++i) tree[concat("materials/surface", i, ".frag")] = writer.heavy_stage();
+    return tree;
+}
+
+Tree engine_stages(std::uint64_t seed, std::size_t count) {
+    Writer writer(seed);
+    Tree tree{
+        {"lib/common.glsl", std::string(common_header)},
+        {"lib/lighting.glsl", std::string(lighting_header)},
+        {"lib/engine.glsl", writer.engine_header()},
+        {"shaderc-cook.json", concat(R"({"matrix": {")", join(engine_axes, R"(": [0, 1], ")"), "\": [0, 1]}}\n")}};
+    for (std::size_t i = 0; i < count; ++i) tree[concat("materials/material", i, ".frag")] = writer.engine_stage();
     return tree;
 }
 

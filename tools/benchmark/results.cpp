@@ -17,14 +17,8 @@ Loaded<BenchmarkResult> parse_result(std::string_view json, std::string_view fil
     return edited_error(file, "workloadHash", result->workload_hash, stable_hash(result->workload));
 }
 
-BenchmarkResult load_result(const std::string& path) {
-    auto result = load_document<BenchmarkResult>(path, parse_result);
-    if (!result) throw std::runtime_error(to_string(result.error().diagnostic));
-    return std::move(*result);
-}
-
 std::ostream& start_line(std::ostream& out, const Measurement& measurement) {
-    return out << std::left << std::setw(44) << measurement.row << std::setw(22) << measurement.contender << std::right
+    return out << std::left << std::setw(44) << measurement.row << std::setw(26) << measurement.contender << std::right
                << std::fixed << std::setprecision(measurement.median_ms < 1 ? 3 : 1) << std::setw(10)
                << measurement.median_ms << " ms";
 }
@@ -43,6 +37,12 @@ std::string table_of(const std::vector<Measurement>& measurements) {
         out << "  " << measurement.note << '\n';
     }
     return out.str();
+}
+
+BenchmarkResult load_result(const std::string& path) {
+    auto result = load_document<BenchmarkResult>(path, parse_result);
+    if (!result) throw std::runtime_error(to_string(result.error().diagnostic));
+    return std::move(*result);
 }
 
 void save(BenchmarkResult result, const std::string& path) {

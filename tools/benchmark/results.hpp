@@ -48,6 +48,8 @@ std::string table_of(const std::vector<Measurement>& measurements);
 
 void save(BenchmarkResult result, const std::string& path);
 
+BenchmarkResult load_result(const std::string& path);
+
 /// Throws, saying what differs, unless both ran the same workload.
 std::string compare(const std::string& before_path, const std::string& after_path);
 

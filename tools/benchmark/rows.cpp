@@ -11,9 +11,9 @@
 #include "platform/file_events.hpp"
 #include "platform/files.hpp"
 #include "platform/paths.hpp"
+#include "runtime/diagnostics.hpp"
 #include "runtime/strings.hpp"
 #include "shaderc_cook/link.hpp"
-#include "shaderc_cook/pack.hpp"
 #include "shaderc_cook/sidecar.hpp"
 
 namespace shaderc_cook::benchmark {
@@ -28,11 +28,13 @@ std::string row_name(std::string_view what, const TreeBuilds& builds) {
     return concat(what, ", ", counted(builds.stages().size(), "stage"));
 }
 
-void add(Rows& rows, const Rows& more) { rows.insert(rows.end(), more.begin(), more.end()); }
-
 Contender again(Contender contender, std::function<void()> prepare = {}) {
     contender.prepare = std::move(prepare);
     return contender;
+}
+
+auto batched_in(const TreeBuilds& builds) {
+    return [&builds](const Peers& peers) { return builds.batched(peers); };
 }
 
 Contender command(const TreeBuilds& builds, const CommandLine& line, std::function<void()> prepare = {}) {
@@ -94,10 +96,9 @@ Rows watch_rows(const TreeBuilds& builds, Editor& editor, unsigned rounds, unsig
     const std::unique_ptr<const int, decltype(stop)> watcher(&id, stop);
     std::this_thread::sleep_for(1s);
     const auto settle = [] { std::this_thread::sleep_for(60ms); };
-    Contender pair = builds.pair_for(editor.stage());
-    pair.prepare = settle;
+    const auto pair = [&](const Peers& peers) { return again(builds.pair_for(editor.stage(), peers), settle); };
     Rows rows = race(row_name("one edit under --watch", builds),
-                     {{"shaderc-cook", settle, save_and_wait, [&] { editor.check(); }}, pair}, rounds);
+                     builds.against({"shaderc-cook", settle, save_and_wait, [&] { editor.check(); }}, pair), rounds);
     if (more_edits == 0) return rows;
     std::vector<std::uint64_t> mebibytes{descendants_memory() >> 20};
     for (unsigned edit = 1; edit <= more_edits; ++edit) {
@@ -117,7 +118,7 @@ std::optional<CommandLine> link_command(const TreeBuilds& builds) {
         const auto b = load_stage(second);
         if (a && b &&
             link(std::array{LinkInput{&a->sidecar.reflection, first}, LinkInput{&b->sidecar.reflection, second}})) {
-            return CommandLine{SHADERC_COOK_TOOL, "link", first, second, "-o", "../linked.program.json"};
+            return CommandLine{builds.programs().ours, "link", first, second, "-o", "../linked.program.json"};
         }
     }
     return std::nullopt;
@@ -133,7 +134,7 @@ Contender cmake_build(const TreeBuilds& builds) {
                  "/tools/cmake/ShadercCook.cmake]==])\nshaderc_cook(shaders SOURCES src OPTIONS",
                  options, ")\n")}},
         builds.scratch());
-    run_all({{"cmake", "-GNinja", "-S..", "-B../cmake", concat("-DSHADERC_COOK_EXECUTABLE=", SHADERC_COOK_TOOL)}},
+    run_all({{"cmake", "-GNinja", "-S..", "-B../cmake", concat("-DSHADERC_COOK_EXECUTABLE=", builds.programs().ours)}},
             builds.sources());
     return command(builds, {"cmake", "--build", "../cmake"});
 }
@@ -141,9 +142,7 @@ Contender cmake_build(const TreeBuilds& builds) {
 }  // namespace
 
 Rows clean_rows(const TreeBuilds& builds, unsigned rounds, bool with_ninja) {
-    std::vector<Contender> contenders{builds.ours(), builds.batched()};
-    if (with_ninja) contenders.push_back(builds.ninja());
-    Rows rows = race(row_name("clean cook", builds), contenders, rounds);
+    Rows rows = race(row_name("clean cook", builds), builds.against(builds.ours(), batched_in(builds)), rounds);
     if (builds.left_out() != 0)
         rows[0].note = counted(builds.left_out(), "stage") + " did not compile and were left out";
 
@@ -164,18 +163,19 @@ Rows clean_rows(const TreeBuilds& builds, unsigned rounds, bool with_ninja) {
         if (read_tree(checkout / "ours") != read_tree(builds.scratch() / "ours"))
             throw std::runtime_error("the checkouts' sidecars differ");
     };
-    const Measurement slowest_peer = rows.back();
-    add(rows, race(row_name("fresh checkout, cache restored", builds),
-                   {{"shaderc-cook", restore, [&] { run_all({cook}, checkout / "src"); }, check}}, 3 * rounds));
-    rows.push_back(slowest_peer);  // Having no cache, it starts from nothing in a fresh checkout.
-    rows.back().row = rows[rows.size() - 2].row;
+    const std::string row = row_name("fresh checkout, cache restored", builds);
+    move_to_end(rows,
+                race(row, {{"shaderc-cook", restore, [&] { run_all({cook}, checkout / "src"); }, check}}, 3 * rounds));
+    // Having no cache, Ninja starts from nothing. That is slow enough for one round to do.
+    for (const Peers& peers : with_ninja ? builds.programs().peers : std::vector<Peers>{})
+        move_to_end(rows, race(row, {builds.ninja(peers)}, 0));
     return rows;
 }
 
 Rows optimized_rows(const TreeBuilds& builds, unsigned rounds) {
-    Rows rows = race(row_name("clean cook with -O", builds), {builds.ours(), builds.batched()}, rounds);
-    rows[0].note = concat(builds.code_size("ours"), " bytes of code");
-    rows[1].note = concat(builds.code_size("batched"), " bytes of code");
+    Rows rows = race(row_name("clean cook with -O", builds), builds.against(builds.ours(), batched_in(builds)), rounds);
+    for (Measurement& row : rows)
+        row.note = concat(builds.code_size(&row == rows.data() ? "ours" : row.contender), " bytes of code");
     // Every file, so that every stage is affected whatever it includes.
     const auto edit = [&, edits = 0]() mutable {
         ++edits;
@@ -184,36 +184,42 @@ Rows optimized_rows(const TreeBuilds& builds, unsigned rounds) {
                 std::ofstream(entry.path(), std::ios::app) << concat("\n#define UNUSED_", edits, " 1\n");
         }
     };
-    add(rows, race(row_name("-O, an edit that changes no code", builds), {again(builds.ours(), edit), builds.batched()},
-                   rounds));
+    move_to_end(rows, race(row_name("-O, an edit that changes no code", builds),
+                           builds.against(again(builds.ours(), edit), batched_in(builds)), rounds));
     return rows;
 }
 
+Rows new_define_rows(const TreeBuilds& builds, unsigned rounds) {
+    unsigned count = 0;
+    const auto cook = [&] { run_all({builds.cook_command({concat("-DNOT_MENTIONED_", ++count)})}, builds.sources()); };
+    Contender clean = builds.ours();
+    clean.name = "our clean cook";
+    return race(row_name("a new define", builds), {{"shaderc-cook", sync, cook, {}}, clean}, 2 * rounds);
+}
+
 Rows no_change_rows(const TreeBuilds& builds, unsigned rounds) {
-    const Contender ninja = builds.ninja();
-    if (!fs::exists(builds.scratch() / "ninja")) ninja.prepare();
-    ninja.run();
-    return race(row_name("nothing changed", builds), {again(builds.ours()), again(ninja)}, quick * rounds);
+    const auto ninja = [&](const Peers& peers) { return builds.idle_ninja(peers); };
+    return race(row_name("nothing changed", builds), builds.against(again(builds.ours()), ninja), quick * rounds);
 }
 
 Rows edit_rows(const TreeBuilds& builds, unsigned rounds, unsigned more_edits) {
     Editor editor(builds);
     Contender ours = again(builds.ours(), [&] { editor.save(); });
     ours.check = [&] { editor.check(); };
-    Rows rows =
-        race(row_name("one edit, new process", builds), {ours, builds.pair_for(editor.stage())}, quick * rounds);
-    add(rows, watch_rows(builds, editor, quick * rounds, more_edits));
+    const auto pair = [&](const Peers& peers) { return builds.pair_for(editor.stage(), peers); };
+    Rows rows = race(row_name("one edit, new process", builds), builds.against(ours, pair), quick * rounds);
+    move_to_end(rows, watch_rows(builds, editor, quick * rounds, more_edits));
     return rows;
 }
 
 Rows command_rows(const TreeBuilds& builds, unsigned rounds) {
     Rows rows;
     const auto time = [&](std::string_view what, const Contender& contender, unsigned times) {
-        add(rows, race(row_name(what, builds), {contender}, times));
+        move_to_end(rows, race(row_name(what, builds), {contender}, times));
     };
     if (const auto line = link_command(builds))
-        add(rows, race("link, 2 stages", {command(builds, *line)}, quick * rounds));
-    time("verify", command(builds, {SHADERC_COOK_TOOL, "verify", "../ours"}), quick * rounds);
+        move_to_end(rows, race("link, 2 stages", {command(builds, *line)}, quick * rounds));
+    time("verify", command(builds, {builds.programs().ours, "verify", "../ours"}), quick * rounds);
     time("--check", command(builds, builds.cook_command({"--check"})), quick * rounds);
     time("--check, no cache", command(builds, builds.cook_command({"--check", "--cache-dir=../no-cache"})), rounds);
     time("cmake --build, no change", cmake_build(builds), quick * rounds);
@@ -222,36 +228,6 @@ Rows command_rows(const TreeBuilds& builds, unsigned rounds) {
          rounds);
     time("--embed", command(builds, builds.cook_command({"--embed=../generated/shaders.cpp"}), remove_generated),
          rounds);
-    return rows;
-}
-
-Rows permutation_rows(const fs::path& scratch, const Tree& tree, std::size_t count, unsigned jobs) {
-    write_tree(tree, scratch / "src");
-    const auto cook = [&] {
-        run_all({{SHADERC_COOK_TOOL, "-o", "../ours", "--cache-dir", "../cache", concat("-j", jobs)}}, scratch / "src");
-    };
-    const auto check = [&] {
-        const auto files = std::distance(fs::directory_iterator(scratch / "ours/uber"), {});
-        if (static_cast<std::size_t>(files) != 2 * count + 1) throw std::runtime_error("some permutations are missing");
-    };
-    Rows rows = race(concat("clean cook, ", count, " permutations"), {{"shaderc-cook", sync, cook, check}}, 0);
-    add(rows, race(concat("nothing changed, ", count, " permutations"), {{"shaderc-cook", {}, cook, {}}}, 3));
-
-    const auto write_pack = [&] {
-        run_all({{SHADERC_COOK_TOOL, "-o", "../ours", "--cache-dir", "../cache", "--pack", "../ours.pack"}},
-                scratch / "src");
-    };
-    add(rows,
-        race(concat("write the pack of ", count, " cooked permutations"), {{"shaderc-cook", {}, write_pack, {}}}, 0));
-    const std::vector<PackedName> names = Pack::open(scratch / "ours.pack")->contents()->stages;
-    std::size_t next = 0;
-    const auto open_and_get = [&] {
-        const PackedName& name = names[(next += 7919) % names.size()];
-        if (!Pack::open(scratch / "ours.pack")->stage(name.name, name.permutation.defines))
-            throw std::runtime_error("a permutation is not in the pack");
-    };
-    add(rows,
-        race(concat("open that pack and get one of ", count), {{"shaderc_cook::runtime", {}, open_and_get, {}}}, 200));
     return rows;
 }
 

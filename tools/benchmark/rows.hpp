@@ -13,6 +13,9 @@ Rows clean_rows(const TreeBuilds& builds, unsigned rounds, bool with_ninja);
 /// `builds` has -O: a clean cook, and an edit that changes no code.
 Rows optimized_rows(const TreeBuilds& builds, unsigned rounds);
 
+/// One that nothing mentions, against a clean cook.
+Rows new_define_rows(const TreeBuilds& builds, unsigned rounds);
+
 Rows no_change_rows(const TreeBuilds& builds, unsigned rounds);
 
 /// One edited stage, in a new process and under --watch. `more_edits` follow, to see whether memory grows.
@@ -27,6 +30,14 @@ Rows library_rows(const TreeBuilds& builds, unsigned rounds);
 /// shaderc_cook::compiler against libshaderc and SPIRV-Cross, on one thread and from memory.
 Rows compiler_rows(const TreeBuilds& builds, unsigned rounds);
 
-Rows permutation_rows(const std::filesystem::path& scratch, const Tree& tree, std::size_t count, unsigned jobs);
+/// 64 permutations of the tree's largest stage, with axes that it ignores and with axes that it uses.
+Rows ignored_axes_rows(const TreeBuilds& builds, unsigned rounds);
+
+/// `builds` has `engine_stages`: a clean cook of all their permutations.
+Rows engine_rows(const TreeBuilds& builds, unsigned rounds);
+
+/// `tree` is a `permuted_stage` with `count` permutations, which no peer takes in a bearable time.
+Rows permutation_rows(const std::filesystem::path& scratch, const Tree& tree, std::size_t count,
+                      const Programs& programs);
 
 }  // namespace shaderc_cook::benchmark

@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -65,6 +66,21 @@ void run_all(const std::vector<CommandLine>& commands, const std::filesystem::pa
                                             (folder.parent_path() / "log").native()));
         }
     }
+}
+
+double main_thread_share_of(const CommandLine& command, const std::filesystem::path& folder) {
+    const int id = start(command, folder);
+    siginfo_t ended{};
+    waitid(P_PID, static_cast<id_t>(id), &ended, WEXITED | WNOWAIT);  // Its entry in /proc stays until it is collected.
+    double nanoseconds = 0;
+    std::ifstream(concat("/proc/", id, "/schedstat")) >> nanoseconds;
+    int status = 0;
+    rusage usage{};
+    if (wait4(id, &status, 0, &usage) != id || status != 0) throw std::runtime_error(command[0] + " failed");
+    const auto nanoseconds_in = [](const timeval& time) {
+        return static_cast<double>(time.tv_sec * 1'000'000 + time.tv_usec) * 1e3;
+    };
+    return nanoseconds / (nanoseconds_in(usage.ru_utime) + nanoseconds_in(usage.ru_stime));
 }
 
 std::uint64_t descendants_memory() {

@@ -12,11 +12,19 @@ namespace shaderc_cook::benchmark {
 
 using CommandLine = std::vector<std::string>;
 
+inline CommandLine with(CommandLine command, const CommandLine& more) {
+    command.insert(command.end(), more.begin(), more.end());
+    return command;
+}
+
 /// Starts a program whose output is appended to `folder`/../log. Returns its process id.
 int start(const CommandLine& command, const std::filesystem::path& folder);
 
 /// Runs `jobs` at a time, and throws if one fails.
 void run_all(const std::vector<CommandLine>& commands, const std::filesystem::path& folder, unsigned jobs = 1);
+
+/// Runs one program, and gives its first thread's share of the processor time that it and its children took.
+double main_thread_share_of(const CommandLine& command, const std::filesystem::path& folder);
 
 struct Contender {
     std::string name;

@@ -16,14 +16,16 @@ namespace shaderc_cook::benchmark {
 namespace fs = std::filesystem;
 namespace {
 
-CommandLine reflect_command(const fs::path& module) {
-    return {"spirv-cross", module, "--reflect", "--output", concat(module.native(), sidecar_suffix)};
-}
-
 std::string ninja_escaped(std::string_view text) {
     std::string escaped;
     for (const char c : text) append(escaped, c == ' ' || c == ':' || c == '$' ? "$" : "", c);
     return escaped;
+}
+
+std::string ninja_command(const CommandLine& command) {
+    std::string text;
+    for (const std::string& word : command) append(text, '\'', ninja_escaped(word), "' ");
+    return text;
 }
 
 }  // namespace
@@ -51,8 +53,13 @@ void write_tree(const Tree& tree, const fs::path& folder) {
     }
 }
 
-TreeBuilds::TreeBuilds(fs::path scratch, const Tree& tree, CommandLine arguments, unsigned jobs)
-    : scratch_(std::move(scratch)), arguments_(std::move(arguments)), jobs_(jobs) {
+CommandLine reflect_command(const Peers& peers, const fs::path& module) {
+    return with(peers.command("spirv-cross"),
+                {module, "--reflect", "--output", concat(module.native(), sidecar_suffix)});
+}
+
+TreeBuilds::TreeBuilds(fs::path scratch, const Tree& tree, CommandLine arguments, Programs programs)
+    : scratch_(std::move(scratch)), arguments_(std::move(arguments)), programs_(std::move(programs)) {
     for (std::string& argument : arguments_) {
         if (argument.starts_with("-I")) argument = "-I" + absolute_path(argument.substr(2), sources().native());
     }
@@ -75,21 +82,17 @@ TreeBuilds::TreeBuilds(fs::path scratch, const Tree& tree, CommandLine arguments
 }
 
 CommandLine TreeBuilds::cook_command(const CommandLine& extra) const {
-    CommandLine command{SHADERC_COOK_TOOL,  ".", "-o", "../ours", "--cache-dir", "../ours/.shaderc-cook",
-                        concat("-j", jobs_)};
-    command.insert(command.end(), arguments_.begin(), arguments_.end());
-    command.insert(command.end(), extra.begin(), extra.end());
-    return command;
+    const CommandLine command{
+        programs_.ours, ".", "-o", "../ours", "--cache-dir", "../ours/.shaderc-cook", concat("-j", programs_.jobs)};
+    return with(with(command, arguments_), extra);
 }
 
-CommandLine TreeBuilds::glslc() const {
-    CommandLine command{"glslc", "--target-env=vulkan1.2"};
-    command.insert(command.end(), arguments_.begin(), arguments_.end());
-    return command;
+CommandLine TreeBuilds::glslc(const Peers& peers) const {
+    return with(with(peers.command("glslc"), {"--target-env=vulkan1.2"}), arguments_);
 }
 
 fs::path TreeBuilds::module_of(const std::string& builder, const std::string& stage) const {
-    if (builder != "batched") return scratch_ / builder / (stage + ".spv");
+    if (!builder.starts_with("batched")) return scratch_ / builder / (stage + ".spv");
     // `glslc -c` replaces the extension of a mesh or ray tracing stage, and adds to any other.
     fs::path module = scratch_ / builder / file_name_of(stage);
     return stage_of_file(stage) > Stage::compute ? module.replace_extension(".spv") : module.concat(".spv");
@@ -112,7 +115,6 @@ Contender TreeBuilds::from_nothing(const std::string& name, const std::string& b
     const auto prepare = [this, builder] {
         fs::remove_all(scratch_ / builder);
         fs::create_directories(scratch_ / builder);
-        if (builder == "ninja") write_ninja_file();
         sync();  // So that nobody is timed against the last contender's writes.
     };
     return {name, prepare, std::move(run), [this, builder] { static_cast<void>(code_size(builder)); }};
@@ -122,26 +124,28 @@ Contender TreeBuilds::ours() const {
     return from_nothing("shaderc-cook", "ours", [this] { run_all({cook_command()}, sources()); });
 }
 
-Contender TreeBuilds::batched() const {
-    return from_nothing("batched", "batched", [this] {
-        std::vector<CommandLine> compiles(std::min<std::size_t>(jobs_, stages_.size()), glslc());
+std::vector<CommandLine> TreeBuilds::batched_compiles(const Peers& peers, std::size_t parts,
+                                                      const CommandLine& extra) const {
+    std::vector<CommandLine> compiles(std::min(parts, stages_.size()), with(with(glslc(peers), extra), {"-c"}));
+    for (std::size_t i = 0; i < stages_.size(); ++i) compiles[i % compiles.size()].push_back(sources() / stages_[i]);
+    return compiles;
+}
+
+Contender TreeBuilds::batched(const Peers& peers) const {
+    const std::string name = peers.named("batched");
+    return from_nothing(name, name, [=, this] {
         std::vector<CommandLine> reflects;
-        for (CommandLine& compile : compiles) compile.emplace_back("-c");
-        for (std::size_t i = 0; i < stages_.size(); ++i) {
-            compiles[i % compiles.size()].push_back(sources() / stages_[i]);
-            reflects.push_back(reflect_command(module_of("batched", stages_[i])));
-        }
-        run_all(compiles, scratch_ / "batched", jobs_);
-        run_all(reflects, scratch_ / "batched", jobs_);
+        for (const std::string& stage : stages_) reflects.push_back(reflect_command(peers, module_of(name, stage)));
+        run_all(batched_compiles(peers, programs_.jobs), scratch_ / name, programs_.jobs);
+        run_all(reflects, scratch_ / name, programs_.jobs);
     });
 }
 
-void TreeBuilds::write_ninja_file() const {
-    std::ofstream file(scratch_ / "ninja/build.ninja");
-    file << "rule compile\n  command =";
-    for (const std::string& word : glslc()) file << " '" << ninja_escaped(word) << '\'';
-    file << " -MD -MF $out.d $in -o $out\n  depfile = $out.d\n  deps = gcc\n"
-         << "rule reflect\n  command = spirv-cross $in --reflect --output $out\n";
+void TreeBuilds::write_ninja_file(const std::string& builder, const std::string& compile,
+                                  const std::string& reflect) const {
+    std::ofstream file(scratch_ / builder / "build.ninja");
+    file << "rule compile\n  command = " << compile << "\n  depfile = $out.d\n  deps = gcc\n"
+         << "rule reflect\n  command = " << reflect << '\n';
     for (const std::string& stage : stages_) {
         const std::string name = ninja_escaped(stage);
         file << "build " << name << ".spv: compile ../src/" << name << "\nbuild " << name << ".spv" << sidecar_suffix
@@ -149,15 +153,47 @@ void TreeBuilds::write_ninja_file() const {
     }
 }
 
-Contender TreeBuilds::ninja() const {
-    return from_nothing("Ninja", "ninja", [this] { run_all({{"ninja", concat("-j", jobs_)}}, scratch_ / "ninja"); });
+Contender TreeBuilds::ninja(const Peers& peers) const {
+    const std::string name = peers.named("Ninja");
+    Contender contender = from_nothing(name, name, [=, this] {
+        run_all({with(peers.command("ninja"), {concat("-j", programs_.jobs)})}, scratch_ / name);
+    });
+    contender.prepare = [=, this, empty_the_folder = contender.prepare] {
+        empty_the_folder();
+        write_ninja_file(name, ninja_command(glslc(peers)) + "-MD -MF $out.d $in -o $out",
+                         ninja_command(peers.command("spirv-cross")) + "$in --reflect --output $out");
+    };
+    return contender;
 }
 
-Contender TreeBuilds::pair_for(const std::string& stage) const {
+Contender TreeBuilds::idle_ninja(const Peers& peers) const {
+    const std::string name = peers.named("Ninja");
+    Contender contender = ninja(peers);
+    std::exchange(contender.prepare, {})();
+    CommandLine compile = with(glslc(peers), {"-c", "-MD"});
+    for (const std::string& stage : stages_) compile.push_back("../src/" + stage);
+    run_all({compile}, scratch_ / name);
+    for (const std::string& stage : stages_) {
+        const fs::path made = scratch_ / name / module_of("batched", stage).filename();
+        fs::create_directories(module_of(name, stage).parent_path());
+        fs::rename(concat(made.native(), ".d"), concat(module_of(name, stage).native(), ".d"));
+        fs::remove(made);
+    }
+    write_ninja_file(name, "cp $in $out", "cp $in $out");
+    contender.run();
+    return contender;
+}
+
+Contender TreeBuilds::pair_for(const std::string& stage, const Peers& peers) const {
     const fs::path module = scratch_ / "pair.spv";
-    CommandLine compile = glslc();
-    compile.insert(compile.end(), {stage, "-o", module});
-    return {"glslc + spirv-cross", {}, [=, this] { run_all({compile, reflect_command(module)}, sources()); }, {}};
+    const std::vector<CommandLine> commands{with(glslc(peers), {stage, "-o", module}), reflect_command(peers, module)};
+    return {peers.named("one pair"), {}, [=, this] { run_all(commands, sources()); }, {}};
+}
+
+std::vector<Contender> TreeBuilds::against(Contender first, const std::function<Contender(const Peers&)>& peer) const {
+    std::vector<Contender> contenders{std::move(first)};
+    for (const Peers& peers : programs_.peers) contenders.push_back(peer(peers));
+    return contenders;
 }
 
 }  // namespace shaderc_cook::benchmark
