@@ -14,10 +14,15 @@ if(WIN32 AND NOT CMAKE_HOST_WIN32)
   set(drive Z:)  # Wine's name for the whole file system.
 endif()
 
+set(tool $<TARGET_FILE:shaderc_cook_cli>)
+if(SHADERC_COOK_TUNED_TOOL)
+  set(tool ${SHADERC_COOK_TUNED_TOOL})
+endif()
+
 add_library(shaderc_cook_test_support STATIC support/process.cpp support/sandbox.cpp)
 shaderc_cook_own_target(shaderc_cook_test_support)
 target_include_directories(shaderc_cook_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(shaderc_cook_test_support PUBLIC SHADERC_COOK_TOOL="${drive}$<TARGET_FILE:shaderc_cook_cli>"
+target_compile_definitions(shaderc_cook_test_support PUBLIC SHADERC_COOK_TOOL="${drive}${tool}"
                                                             SHADERC_COOK_SOURCE_DIR="${drive}${PROJECT_SOURCE_DIR}")
 target_link_libraries(shaderc_cook_test_support PUBLIC shaderc_cook_platform PRIVATE uv_a)
 

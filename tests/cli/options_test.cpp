@@ -1,3 +1,4 @@
+#include "compiler/toolchain.hpp"
 #include "support/expect.hpp"
 
 namespace shaderc_cook::test {
@@ -7,6 +8,7 @@ TEST(Options, HelpVersionAndManPageAgree) {
     const Sandbox box;
     const std::string help = box.cook({"--help"}).out;
     EXPECT_THAT(help, HasSubstr("Examples:"));
+    EXPECT_THAT(box.cook({"--version"}).out, HasSubstr(tool_version())) << "the tool was built from other sources";
     EXPECT_THAT(box.cook({"--version"}).out,
                 AllOf(HasSubstr("glslang 1"), HasSubstr("SPIRV-Tools"), HasSubstr("SPIRV-Cross")));
     const std::string manual = join(split(read_whole(source_root / "docs/shaderc-cook.1"), '\\'), "");

@@ -22,17 +22,27 @@ block()
     string(APPEND CMAKE_CXX_FLAGS " ${SHADERC_COOK_MINGW_SAFE_CALLS}")
   endif()
   foreach(option BUILD_SHARED_LIBS BUILD_EXTERNAL ENABLE_GLSLANG_BINARIES ENABLE_HLSL ENABLE_OPT ENABLE_SPVREMAPPER
-                 LIBUV_BUILD_SHARED MI_BUILD_OBJECT MI_BUILD_SHARED MI_BUILD_TESTS SPIRV_CROSS_CLI SPIRV_CROSS_ENABLE_TESTS
+                 LIBUV_BUILD_SHARED MI_BUILD_OBJECT MI_BUILD_SHARED MI_BUILD_TESTS MI_OPT_ARCH SPIRV_CROSS_CLI SPIRV_CROSS_ENABLE_TESTS
                  SPIRV_WERROR)
     set(${option} OFF)
   endforeach()
-  foreach(option SKIP_SPIRV_TOOLS_INSTALL SPIRV_CROSS_SKIP_INSTALL SPIRV_SKIP_EXECUTABLES SPIRV_SKIP_TESTS)
+  foreach(option MI_SKIP_COLLECT_ON_EXIT SKIP_SPIRV_TOOLS_INSTALL SPIRV_CROSS_SKIP_INSTALL SPIRV_SKIP_EXECUTABLES
+                 SPIRV_SKIP_TESTS)
     set(${option} ON)
   endforeach()
-  foreach(name spirv-headers spirv-tools glslang spirv-cross libuv)
+  get_directory_property(own_options COMPILE_OPTIONS)
+  add_compile_options(${SHADERC_COOK_LIBRARY_OPTIONS})
+  foreach(name spirv-headers spirv-tools glslang spirv-cross)
     shaderc_cook_add_library_source(${name})
   endforeach()
+  set_directory_properties(PROPERTIES COMPILE_OPTIONS "${own_options}")
+  shaderc_cook_add_library_source(libuv)
+  if(SHADERC_COOK_TUNING AND LINUX)  # Debian's is only a shared library.
+    shaderc_cook_add_library_source(mimalloc)
+  endif()
 endblock()
+
+target_compile_options(glslang PRIVATE ${SHADERC_COOK_GLSLANG_OPTIONS})
 
 # Each file of the optimizer and the validator parses the same large headers, which was most of their build time.
 get_target_property(spirv_tools_folder SPIRV-Tools-static SOURCE_DIR)

@@ -16,6 +16,11 @@ endforeach()
 if(TARGET shaderc_cook_cli)
   # A glslang from the Vulkan SDK or conda is a shared library outside the loader's path.
   set_target_properties(shaderc_cook_cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  if(SHADERC_COOK_TUNED_TOOL)
+    set(installed "\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_BINDIR}/$<TARGET_FILE_NAME:shaderc_cook_cli>")
+    install(CODE "execute_process(COMMAND [==[${CMAKE_STRIP}]==] -o \"${installed}\" [==[${SHADERC_COOK_TUNED_TOOL}]==]
+                                  COMMAND_ERROR_IS_FATAL ANY)")
+  endif()
   install(FILES docs/shaderc-cook.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()
 

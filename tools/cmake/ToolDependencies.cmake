@@ -8,7 +8,7 @@ else()
 endif()
 
 find_package(CLI11 2.1 REQUIRED)
-if(SHADERC_COOK_FAST_START AND LINUX)
+if(SHADERC_COOK_FAST_START AND LINUX AND NOT TARGET mimalloc-static)
   find_package(mimalloc QUIET)
 endif()
 
