@@ -74,9 +74,10 @@ CacheWrites Cache::write(const Digest& key, std::string bytes) const {
 
 bool Cache::is_absent() const { return stamp_of(entries_).kind == FileKind::missing; }
 
-Descriptor Cache::hold(const Digest& key, std::uint32_t cook_id) const {
+Descriptor Cache::hold(const Digest& key, std::uint32_t cook_id, const OnWait& on_wait) const {
     if (!may_write_) return Descriptor();
-    return take_numbered_lock(join_path(entries_, "locks"), static_cast<std::uint32_t>(key.low ^ cook_id) & 0x7fffffff);
+    return hold_or_await(join_path(entries_, "locks"), static_cast<std::uint32_t>(key.low ^ cook_id) & 0x7fffffff,
+                         on_wait);
 }
 
 Result<void> Cache::prepare() const {

@@ -44,7 +44,7 @@ public:
 
     /// Waits while another process of the same cook holds this key, so that what it is making can be read and need not
     /// be made again. Other cooks are not waited for: one may be suspended.
-    [[nodiscard]] Descriptor hold(const Digest& key, std::uint32_t cook_id) const;
+    [[nodiscard]] Descriptor hold(const Digest& key, std::uint32_t cook_id, const OnWait& on_wait) const;
 
     /// Creates the folder, with a `.gitignore`.
     Result<void> prepare() const;

@@ -141,7 +141,8 @@ Result<void> watch(CookRequest request, const Progress& progress,
     workers.warm_up(versions_of(result));
     Interests interests(request, result);
     for (bool is_worth_telling = true;;) {
-        const auto has_new_folders = events->watch(interests.folders(), interests.source_folders());
+        const auto has_new_folders =
+            events->watch(interests.folders(), interests.source_folders(), result.dependencies.files);
         if (!has_new_folders) return has_new_folders.error();
         if (is_worth_telling && !on_cook(result)) return {};
         // A change in a folder that was not watched yet raised no event, so only another cook can find it.

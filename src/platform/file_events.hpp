@@ -25,8 +25,10 @@ public:
     static Result<FileEvents> open();
 
     /// Watches exactly these folders, without their subfolders. True if one of them was not watched before. Those also
-    /// in `whole_trees` have their subfolders among the rest, so a system may watch them as one.
-    Result<bool> watch(const std::set<std::string>& folders, const std::set<std::string>& whole_trees = {});
+    /// in `whole_trees` have their subfolders among the rest, so a system may watch them as one. On Linux, those of
+    /// `files` that have a second name are watched too, since a save under that name is not seen in their folder.
+    Result<bool> watch(const std::set<std::string>& folders, const std::set<std::string>& whole_trees = {},
+                       const std::vector<std::string>& files = {});
 
     /// Sleeps until there are events, or for `timeout`.
     std::vector<FileEvent> wait(std::optional<std::chrono::milliseconds> timeout);

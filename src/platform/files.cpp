@@ -151,11 +151,14 @@ Result<void> remove_file(const std::string& path) {
     return reported(removed, "remove", path);
 }
 
-Descriptor take_numbered_lock(const std::string& path, std::uint32_t number) {
+Descriptor hold_or_await(const std::string& path, std::uint32_t number, const OnWait& on_wait) {
     auto file = Descriptor::open(path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_NOFOLLOW | UV_FS_O_NONBLOCK);
     if (!file) return Descriptor();
-    lock_byte(*file, number);
-    return std::move(*file);
+    if (lock_byte(*file, number, false)) return std::move(*file);
+    on_wait(true);
+    lock_byte(*file, number, true);
+    on_wait(false);
+    return Descriptor();
 }
 
 }  // namespace shaderc_cook

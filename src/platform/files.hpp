@@ -99,8 +99,12 @@ Result<void> rename_file(const std::string& from, const std::string& to);
 /// A missing file is no error.
 Result<void> remove_file(const std::string& path);
 
-/// Waits for one of the many numbered locks that an empty file stands for, and holds it against other processes until
-/// the result is destroyed. It is for saving work, so one that cannot be had is gone without. Hold one at a time.
-Descriptor take_numbered_lock(const std::string& path, std::uint32_t number);
+/// Told when a wait starts, and when it ends.
+using OnWait = std::function<void(bool is_waiting)>;
+
+/// Holds one of the many numbered locks that an empty file stands for, until the result is destroyed. If another
+/// process has it, this waits for that to let go, and holds nothing. Nor does it where the system refuses. Hold one at
+/// a time.
+Descriptor hold_or_await(const std::string& path, std::uint32_t number, const OnWait& on_wait);
 
 }  // namespace shaderc_cook

@@ -39,9 +39,9 @@ SystemResult<void> check_replaceable(const std::string& path);
 /// `on_long_wait` if that takes more than a second.
 SystemResult<std::shared_ptr<void>> lock_folder(const std::string& path, const std::function<void()>& on_long_wait);
 
-/// Waits until no other process holds this byte of an open file, which need not be that long, and holds it until the
-/// file is closed. Where the file system has no locks it returns at once.
-void lock_byte(const Descriptor& file, std::uint32_t offset);
+/// Holds one byte of an open file, which need not be that long, against other processes until the file is closed. False
+/// if another holds it and `may_wait` is not given, or if the file system has no locks.
+bool lock_byte(const Descriptor& file, std::uint32_t offset, bool may_wait);
 
 /// Lower case, in any script. Text that is not UTF-8 stays as it is.
 std::string unicode_lower_case(const std::string& text);

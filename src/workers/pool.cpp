@@ -174,7 +174,7 @@ private:
 
     void take(Worker& worker, Result<WorkerProcess::Message> message) {
         if (!message) return fail(worker, message.error(), Blame::if_fresh);
-        if (message->is_note) return batch_.take_note(message->bytes);
+        if (message->is_note) return take_note(worker, message->bytes);
         if (message->peak_memory > memory_limit()) return fail_for_memory(worker);
         const Assignment done = std::move(worker.assignments.front());
         worker.assignments.pop_front();
@@ -186,9 +186,20 @@ private:
         if (done.task) report(*done.task, std::move(message->bytes));
     }
 
+    void take_note(Worker& worker, const std::string& note) const {
+        if (note == note_of_waiting) {
+            worker.waiting_since = worker.busy_for;
+        } else if (note == note_of_going_on) {
+            worker.busy_for = std::exchange(worker.waiting_since, std::nullopt).value_or(worker.busy_for);
+        } else {
+            batch_.take_note(note);
+        }
+    }
+
     /// Ends a worker that does not.
     bool keeps_to_limits(Worker& worker, bool is_memory_due) {
-        if (worker.busy_for > pool_.limits_.time) {
+        // The worker that it waits for is ended within one limit.
+        if (worker.busy_for > (worker.waiting_since ? 3 : 1) * pool_.limits_.time) {
             std::ostringstream seconds;
             seconds << pool_.limits_.time.count();
             fail(worker, fault("did not finish within the time limit of ", seconds.str(), " s (--time-limit)"),

@@ -49,10 +49,11 @@ private:
         std::optional<WorkerProcess> process;
         WorkerState state;
         std::deque<Assignment> assignments;
-        Clock::duration busy_for{};  ///< On the first of them.
-        bool is_fresh = true;        ///< It has finished no stage, and is no copy.
-        bool had_company = false;    ///< Other workers were alive at the same time.
-        bool is_given_up = false;    ///< The system had no room for it.
+        Clock::duration busy_for{};                    ///< On the first of them.
+        std::optional<Clock::duration> waiting_since;  ///< As `busy_for` was then.
+        bool is_fresh = true;                          ///< It has finished no stage, and is no copy.
+        bool had_company = false;                      ///< Other workers were alive at the same time.
+        bool is_given_up = false;                      ///< The system had no room for it.
     };
 
     class Run;

@@ -15,6 +15,10 @@ struct WarmUpOrder {
 template <>
 inline constexpr auto fields<WarmUpOrder> = field_list(field("version", &WarmUpOrder::version));
 
+/// Notes that are no paths. The time between them is spent waiting for another worker, and is not the stage's own.
+inline constexpr std::string_view note_of_waiting = "waiting";
+inline constexpr std::string_view note_of_going_on = "going on";
+
 /// Compile a stage, and put it in the cache. A note names each header before it is read.
 struct CompileOrder {
     std::string cache_dir{};

@@ -138,7 +138,7 @@ private:
             reply.stage = adopted(order.stage, states.emplace_back());
         } else {
             const auto is_known = [&](const Words& module, std::string_view pointer_steps) {
-                shared = look_for_equal(order, module, pointer_steps);
+                shared = look_for_equal(order, module, pointer_steps, notify);
                 return shared.result.has_value();
             };
             StageOutput output = compile_stage(order.stage, reader_for(states, notify), is_known);
@@ -153,11 +153,12 @@ private:
 
     /// Finding an equal module costs a cache entry, which pays among permutations and before the optimizer.
     [[nodiscard]] SharedModule look_for_equal(const CompileOrder& order, const Words& module,
-                                              std::string_view pointer_steps) const {
+                                              std::string_view pointer_steps, const Notify& notify) const {
         if (!order.has_siblings && order.stage.options.optimize == Optimization::none) return {};
         const Digest key = cache_->module_key(module, pointer_steps, order.stage.options);
         if (!order.may_read_cache) return {.key_to_fill = key};
-        Descriptor hold = cache_->bytes().hold(key, order.cook_id);
+        Descriptor hold = cache_->bytes().hold(
+            key, order.cook_id, [&](bool is_waiting) { notify(is_waiting ? note_of_waiting : note_of_going_on); });
         if (auto result = cache_->find_by_module(key)) return {std::move(result)};
         return {std::nullopt, key, std::move(hold)};
     }

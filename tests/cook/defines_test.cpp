@@ -98,11 +98,7 @@ TEST_F(Defines, AnAxisThatAStageIgnoresCostsOneCompile) {
 }
 
 TEST_F(Defines, PermutationsThatYieldOneModuleMakeItOnceEvenSideBySide) {
-    // Long to optimize, so that all the workers have parsed it before the first is done.
-    std::string functions = "int f0(int x) { return x * (N > 4 ? 3 : 5); }\n";
-    for (int i = 1; i < 8; ++i)
-        append(functions, "int f", i, "(int x) { return x > ", i, " ? f", i - 1, "(x) : f", i - 1, "(x + 1) ^ x; }\n");
-    box.write("a.comp", compute("f7(int(gl_LocalInvocationIndex))", functions));
+    box.write("a.comp", slow_to_optimize());  // So that all the workers have parsed it before the first is done.
     constexpr std::string_view matrix = R"("matrix": {"N": [1, 2, 3, 4, 5, 6, 7, 8]})";
     EXPECT_EQ(work_for(matrix, {"-j4", "-O"}), std::pair(8, 2));
     EXPECT_EQ(work_for(matrix, {"-j4"}), std::pair(8, 2));

@@ -116,5 +116,15 @@ TEST_F(Watch, SeesTheFixToAHeaderThatGotTheCompilerKilled) {
     summary_with(cooked);
 }
 
+TEST_F(Watch, SeesASaveThroughAHardLink) {
+    box.write("far/away/.keep", "");
+    std::filesystem::create_hard_link(box / "elsewhere/value.glsl", box / "far/away/value.glsl");
+    summary_with(cooked);
+    box.write("elsewhere/value.glsl", "#define VALUE 2\n");
+    summary_with(new_code);
+    box.write("far/away/value.glsl", "#error through the link\n");
+    EXPECT_EQ(at(summary_with("through the link"), "failed").number, 1);
+}
+
 }  // namespace
 }  // namespace shaderc_cook::test

@@ -1,5 +1,6 @@
 // Tests that look at the tool's processes through /proc, or need one of Linux's own means to go wrong.
 #include <csignal>
+#include <fstream>
 #include <random>
 #include <sstream>
 
@@ -9,6 +10,7 @@
 #include <unistd.h>
 
 #include "plan/name_pattern.hpp"
+#include "platform/files.hpp"
 #include "shaderc_cook/stable_hash.hpp"
 #include "support/expect.hpp"
 
@@ -40,6 +42,27 @@ TEST(Mishaps, AnEditDuringTheCookIsCookedToo) {
     EXPECT_TRUE(fails_with(cook.wait(), 0, {}));
     EXPECT_EQ(load_stage(box / "out/a.comp.spv")->code, edited.code);
     EXPECT_TRUE(load_stage(box / "out/late.comp.spv"));
+}
+
+TEST(Mishaps, AStoppedCompilerDoesNotFailThoseThatWaitForItsModule) {
+    const Sandbox box;
+    box.write("a.comp", slow_to_optimize());
+    box.write("shaderc-cook.json", R"({"output": "out", "matrix": {"N": [1, 2]}})");
+    Process cook({tool_path, "-O", "-j2", "--time-limit=8"}, box.root());
+    // /proc/locks lists a lock's holder first.
+    std::vector<std::string> users;
+    ASSERT_TRUE(eventually([&] {
+        const std::string inode =
+            concat(':', stamp_of(box / "out/.shaderc-cook/shaderc-cook.cache/entries/locks").id.inode, ' ');
+        users.clear();
+        std::ifstream locks("/proc/locks");
+        for (std::string line; std::getline(locks, line);) {
+            if (line.find(inode) != std::string::npos) users.push_back(line.substr(line.find("WRITE") + 5));
+        }
+        return !users.empty();
+    }));
+    kill(std::stoi(users[0]), SIGSTOP);
+    EXPECT_TRUE(fails_with(cook.wait(), 1, {"time limit", "1 cooked, 1 failed"}));
 }
 
 TEST(Mishaps, AFullDiskReplacesNothing) {

@@ -31,6 +31,14 @@ inline std::string stage_with(std::string_view declarations, std::string_view bo
     return concat("#version 460\n", declarations, "\nvoid main() { ", body, " }\n");
 }
 
+/// A compute stage that gives one module for N up to 4, and another above.
+inline std::string slow_to_optimize() {
+    std::string functions = "int f0(int x) { return x * (N > 4 ? 3 : 5); }\n";
+    for (int i = 1; i < 8; ++i)
+        append(functions, "int f", i, "(int x) { return x > ", i, " ? f", i - 1, "(x) : f", i - 1, "(x + 1) ^ x; }\n");
+    return compute("f7(int(gl_LocalInvocationIndex))", functions);
+}
+
 /// Macros of which the last, M50, expands to nothing, but only after 2^50 steps.
 inline std::string endless_macros() {
     std::string macros = "#define M0\n";

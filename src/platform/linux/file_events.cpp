@@ -1,6 +1,7 @@
 // inotify itself, since libuv hides two things that it says: that a save is complete, and that events were lost.
 #include "platform/file_events.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
@@ -8,6 +9,7 @@
 
 #include <poll.h>
 #include <sys/inotify.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "platform/descriptor.hpp"
@@ -26,12 +28,18 @@ Result<FileEvents> FileEvents::open() {
     return FileEvents(std::make_shared<Watches>(Watches{std::move(queue)}));
 }
 
-Result<bool> FileEvents::watch(const std::set<std::string>& folders, const std::set<std::string>& /*whole_trees*/) {
-    constexpr std::uint32_t changes = IN_CLOSE_WRITE | IN_MODIFY | IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MOVE |
-                                      IN_DELETE_SELF | IN_MOVE_SELF | IN_ONLYDIR;
+Result<bool> FileEvents::watch(const std::set<std::string>& folders, const std::set<std::string>& /*whole_trees*/,
+                               const std::vector<std::string>& files) {
+    constexpr std::uint32_t changes =
+        IN_CLOSE_WRITE | IN_MODIFY | IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MOVE | IN_DELETE_SELF | IN_MOVE_SELF;
+    std::vector<std::string> paths(folders.begin(), folders.end());
+    std::copy_if(files.begin(), files.end(), std::back_inserter(paths), [](const std::string& file) {
+        struct stat status {};
+        return ::stat(file.c_str(), &status) == 0 && status.st_nlink > 1;
+    });
     std::multimap<int, std::string> watched;
     bool is_any_new = false;
-    for (const std::string& folder : folders) {
+    for (const std::string& folder : paths) {
         const int watch = ::inotify_add_watch(watches_->queue.number(), folder.c_str(), changes);
         if (watch < 0 && errno == ENOSPC) {
             return Diagnostic{folder, 0, "cannot watch another folder: raise fs.inotify.max_user_watches"};

@@ -79,7 +79,8 @@ Result<FileEvents> FileEvents::open() {
     return FileEvents(std::make_shared<Watches>());
 }
 
-Result<bool> FileEvents::watch(const std::set<std::string>& folders, const std::set<std::string>& whole_trees) {
+Result<bool> FileEvents::watch(const std::set<std::string>& folders, const std::set<std::string>& whole_trees,
+                               const std::vector<std::string>& /*files*/) {
     // Windows lets nobody rename or remove what lies above a watched folder, so a tree is watched from its top alone.
     const auto is_covered = [&](const std::string& folder) {
         return !is_root(folder) && whole_trees.contains(std::string(folder_of(folder))) &&

@@ -52,14 +52,16 @@ SystemResult<std::shared_ptr<void>> lock_folder(const std::string& path, const s
     return {folder};
 }
 
-void lock_byte(const Descriptor& file, std::uint32_t offset) {
+bool lock_byte(const Descriptor& file, std::uint32_t offset, bool may_wait) {
     struct flock range {};
     range.l_type = F_WRLCK;
     range.l_whence = SEEK_SET;
     range.l_start = offset;
     range.l_len = 1;
-    while (::fcntl(file.number(), F_SETLKW, &range) != 0 && errno == EINTR) {
+    while (::fcntl(file.number(), may_wait ? F_SETLKW : F_SETLK, &range) != 0) {
+        if (errno != EINTR) return false;
     }
+    return true;
 }
 
 std::string unicode_lower_case(const std::string& text) {

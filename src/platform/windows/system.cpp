@@ -118,10 +118,11 @@ SystemResult<std::shared_ptr<void>> lock_folder(const std::string& path, const s
     });
 }
 
-void lock_byte(const Descriptor& file, std::uint32_t offset) {
+bool lock_byte(const Descriptor& file, std::uint32_t offset, bool may_wait) {
     OVERLAPPED place{};
     place.Offset = offset;
-    ::LockFileEx(uv_get_osfhandle(file.number()), LOCKFILE_EXCLUSIVE_LOCK, 0, 1, 0, &place);
+    const DWORD mode = LOCKFILE_EXCLUSIVE_LOCK | (may_wait ? 0 : LOCKFILE_FAIL_IMMEDIATELY);
+    return ::LockFileEx(uv_get_osfhandle(file.number()), mode, 0, 1, 0, &place) != 0;
 }
 
 std::string unicode_lower_case(const std::string& text) {
