@@ -52,7 +52,7 @@ function(shaderc_cook_test name)
 endfunction()
 
 shaderc_cook_test(unit_tests
-  compiler/library_test.cpp fuzz/parsers.cpp fuzz/seeded_test.cpp outputs/freshness_test.cpp plan/glob_test.cpp
+  cache/shared_entry_test.cpp compiler/library_test.cpp fuzz/parsers.cpp fuzz/seeded_test.cpp outputs/freshness_test.cpp plan/glob_test.cpp
   plan/permutation_search_test.cpp
   platform/paths_test.cpp platform/worker_process_test.cpp runtime/hash_test.cpp runtime/link_test.cpp
   runtime/sidecar_test.cpp support/unit_main.cpp workers/scheduler_test.cpp)
@@ -63,7 +63,7 @@ shaderc_cook_test(tool_tests
   compiler/reflection_test.cpp compiler/text_test.cpp cook/cache_test.cpp cook/check_test.cpp cook/freshness_test.cpp
   cook/defines_test.cpp cook/foreign_test.cpp cook/layouts_test.cpp cook/pack_test.cpp cook/permutations_test.cpp cook/reload_test.cpp
   cook/letter_case_test.cpp cook/linking_test.cpp cook/manifest_test.cpp cook/mishaps_test.cpp cook/model_test.cpp
-  cook/own_files_test.cpp cook/programs_test.cpp cook/watch_test.cpp)
+  cook/own_files_test.cpp cook/programs_test.cpp cook/saved_results_test.cpp cook/watch_test.cpp)
 target_link_libraries(tool_tests PRIVATE shaderc_cook_plan spirv-cross-core SPIRV-Tools-opt)
 
 if(WIN32)
@@ -91,8 +91,9 @@ add_subdirectory(vulkan)
 
 target_sources(tool_tests PRIVATE codegen/generated_test.cpp codegen/layout_property_test.cpp
                                   codegen/pipeline_header_test.cpp
-                                  compiler/lengths_property_test.cpp linux/glslc_peer_test.cpp linux/jobserver_test.cpp linux/pressure_test.cpp
-                                  linux/processes_test.cpp)
+                                  compiler/lengths_property_test.cpp linux/bazel_worker_test.cpp
+                                  linux/glslc_peer_test.cpp linux/jobserver_test.cpp linux/pressure_test.cpp
+                                  linux/processes_test.cpp linux/remote_cache_test.cpp)
 target_link_libraries(tool_tests PRIVATE shaderc_cook_test_gpu)
 
 shaderc_cook_test(integration_tests

@@ -45,14 +45,20 @@ void CacheWrites::add(const Result<void>& outcome) {
     if (!outcome && !error) error = outcome.error();
 }
 
-std::string Cache::own_folder_in(const std::string& cache_dir) { return join_path(cache_dir, "shaderc-cook.cache"); }
+std::string Cache::own_folder_in(const std::string& cache_dir) {
+    return cache_dir.empty() ? "" : join_path(cache_dir, "shaderc-cook.cache");
+}
 
-Cache::Cache(const std::string& cache_dir, bool may_write)
-    : folder_(own_folder_in(cache_dir)), entries_(join_path(folder_, "entries")), may_write_(may_write) {}
+Cache::Cache(const std::string& cache_dir, bool may_write, std::shared_ptr<MemoryStore> memory)
+    : folder_(own_folder_in(cache_dir)),
+      entries_(join_path(folder_, "entries")),
+      may_write_(may_write && !folder_.empty()),
+      memory_(folder_.empty() ? std::move(memory) : nullptr) {}
 
 std::string Cache::path_of(const Digest& key) const { return join_path(entries_, concat(key.hex(), entry_suffix)); }
 
 std::optional<std::string> Cache::read(const Digest& key) const {
+    if (folder_.empty()) return memory_ ? memory_->read(key) : std::nullopt;
     const std::string path = path_of(key);
     auto contents = read_file(path);
     const auto payload = contents ? unseal(contents->bytes, key) : std::nullopt;
@@ -63,6 +69,10 @@ std::optional<std::string> Cache::read(const Digest& key) const {
 }
 
 CacheWrites Cache::write(const Digest& key, std::string bytes) const {
+    if (memory_) {
+        memory_->write(key, std::move(bytes));
+        return {};
+    }
     if (!may_write_) return {};
     const std::string path = path_of(key);
     bytes = seal(std::move(bytes), key);
@@ -72,7 +82,7 @@ CacheWrites Cache::write(const Digest& key, std::string bytes) const {
     return {0, written.error()};
 }
 
-bool Cache::is_absent() const { return stamp_of(entries_).kind == FileKind::missing; }
+bool Cache::is_absent() const { return folder_.empty() ? !memory_ : stamp_of(entries_).kind == FileKind::missing; }
 
 Descriptor Cache::hold(const Digest& key, std::uint32_t cook_id, const OnWait& on_wait) const {
     if (!may_write_) return Descriptor();

@@ -3,10 +3,12 @@
 // Entries carry a checksum and are written in place: a torn one is a miss, and no lock or temporary file is needed.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "cache/digest.hpp"
+#include "cache/memory_store.hpp"
 
 namespace shaderc_cook {
 
@@ -31,13 +33,16 @@ struct CacheStatistics {
 class Cache {
 public:
     /// Unless `may_write`, not even an entry's time of last use changes.
-    Cache(const std::string& cache_dir, bool may_write);
+    /// With an empty `cache_dir` it keeps entries in `memory`, or else nowhere.
+    Cache(const std::string& cache_dir, bool may_write, std::shared_ptr<MemoryStore> memory = {});
 
     /// All that the cache makes, changes, removes and hides from git is in this one folder inside `cache_dir`.
     static std::string own_folder_in(const std::string& cache_dir);
 
     [[nodiscard]] std::optional<std::string> read(const Digest& key) const;
     [[nodiscard]] CacheWrites write(const Digest& key, std::string bytes) const;
+
+    [[nodiscard]] bool is_in_memory() const { return memory_ != nullptr; }
 
     /// True only if nothing can be found in it.
     [[nodiscard]] bool is_absent() const;
@@ -71,7 +76,8 @@ private:
 
     std::string folder_;
     std::string entries_;
-    bool may_write_;
+    bool may_write_;  ///< To the folder.
+    std::shared_ptr<MemoryStore> memory_;
 };
 
 }  // namespace shaderc_cook

@@ -2,7 +2,9 @@
 
 #include "compiler/toolchain.hpp"
 #include "runtime/binary.hpp"
+#include "runtime/document.hpp"
 #include "runtime/path_strings.hpp"
+#include "shaderc_cook/layout.hpp"
 
 namespace shaderc_cook {
 namespace {
@@ -23,6 +25,15 @@ Digest result_key(const Digest& stage, const std::vector<Probe>& probes, const D
 }
 
 }  // namespace
+
+void CompiledStage::describe(const Sidecar* sidecar) {
+    if (sidecar == nullptr) {
+        hashes.spirv = hash_of_bytes(files.at(0));
+        return;
+    }
+    packed_sidecar = to_binary(*sidecar);
+    hashes = {sidecar->stable_hash, layout_hash(sidecar->reflection), sidecar->usage.hash, sidecar->spirv_hash};
+}
 
 StageCache::StageCache(Cache cache) : cache_(std::move(cache)), toolchain_(digest_of(toolchain_versions())) {}
 
@@ -75,6 +86,12 @@ std::optional<CompiledStage> StageCache::find(const StageRequest& request, const
     if (!stage && !defines.empty()) stage = try_list(list_for(key, {}));
     if (stage) writes.add(add_to_list(own_list, stage->probes));
     return stage;
+}
+
+Digest StageCache::shared_key(const StageRequest& request, const std::vector<Probe>& probes,
+                              const std::vector<FileState>& states) const {
+    return result_key(stage_key(request, states.front().digest), probes, digest_of_files(states),
+                      counted_defines(request, probes, states));
 }
 
 Digest StageCache::module_key(const Words& module, std::string_view pointer_steps, CompileOptions options) const {

@@ -35,6 +35,9 @@ struct CompiledStage {
     std::string packed_sidecar{};      ///< Unpacked only if a program or the header needs it.
     StageHashes hashes{};
     std::vector<StageDiagnostic> diagnostics{};
+
+    /// Fills in `packed_sidecar` and `hashes`, once `files` has the module.
+    void describe(const Sidecar* sidecar);
 };
 
 template <>
@@ -54,6 +57,10 @@ public:
     /// A result that was compiled with other defines is noted under these as well, which adds to `writes`.
     [[nodiscard]] std::optional<CompiledStage> find(const StageRequest& request, const StateOf& state_of,
                                                     CacheWrites& writes) const;
+
+    /// Where other machines keep this stage. `probes` are its `likely_probes`, so that nothing need be asked first.
+    [[nodiscard]] Digest shared_key(const StageRequest& request, const std::vector<Probe>& probes,
+                                    const std::vector<FileState>& states) const;
 
     /// Stands for a module as glslang made it, and for all that becomes of it. Many edits and permutations share one.
     [[nodiscard]] Digest module_key(const Words& module, std::string_view pointer_steps, CompileOptions options) const;

@@ -8,8 +8,6 @@
 namespace shaderc_cook {
 namespace {
 
-constexpr std::string_view literal_lines = "--literal-lines";
-
 bool exists(std::string_view path) { return stamp_of(absolute_path(path, current_folder())).kind != FileKind::missing; }
 
 bool looks_like_option(std::string_view word) {

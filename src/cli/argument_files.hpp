@@ -8,6 +8,8 @@
 
 namespace shaderc_cook {
 
+inline constexpr std::string_view literal_lines = "--literal-lines";
+
 struct ExpandedArguments {
     std::vector<std::string> arguments{};
     std::vector<std::string> files{};  ///< Absolute.

@@ -1,6 +1,7 @@
 #include "cli/argument_files.hpp"
 #include "cli/cook_options.hpp"
 #include "cli/glslc_flags.hpp"
+#include "cli/sharing_options.hpp"
 #include "plan/manifest.hpp"
 #include "workers/pool.hpp"
 
@@ -108,6 +109,7 @@ Invocation parse_command(const ExpandedArguments& expanded) {
     CookRequest& request = std::get<CookCommand>(invocation.command).request;
     request.argument_files = expanded.files;
     request.workers = affordable_workers(request.workers);
+    complete_sharing_options(request);
     if (request.inputs.empty()) {
         request.inputs.push_back(join_path(current_folder(), default_manifest_name));
         if (stamp_of(request.inputs[0]).kind == FileKind::missing)
@@ -120,18 +122,21 @@ Invocation parse_command(const ExpandedArguments& expanded) {
 
 }  // namespace
 
-Result<Invocation, ExitStatus> parse_arguments(std::vector<std::string> arguments) {
+Result<Invocation, ExitStatus> parse_arguments(std::vector<std::string> arguments, std::string* transcript) {
+    const ConsoleStyle plain{.transcript = transcript};
     const auto expanded = expand_argument_files(std::move(arguments));
     if (!expanded) {
-        Console({}).diagnose(expanded.error());
+        Console(plain).diagnose(expanded.error());
         return bad_usage;
     }
     try {
-        return parse_command(*expanded);
+        Invocation invocation = parse_command(*expanded);
+        invocation.style.transcript = transcript;
+        return invocation;
     } catch (const CLI::CallForVersion& text) {
-        return Console({}).print(text.what()) ? success : failure;
+        return Console(plain).print(text.what()) ? success : failure;
     } catch (const CLI::Error& error) {
-        Console({}).diagnose({.message = concat(error.what(), " (see --help)")});
+        Console(plain).diagnose({.message = concat(error.what(), " (see --help)")});
         return bad_usage;
     }
 }

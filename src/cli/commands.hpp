@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/console.hpp"
+#include "cook/equipment.hpp"
 #include "cook/link_modules.hpp"
 #include "cook/reflect_modules.hpp"
 #include "plan/request.hpp"
@@ -18,6 +19,7 @@ struct CookCommand {
     CookRequest request{};
     bool reports_to_stdout = false;
     bool explain = false;
+    std::vector<std::string> declared_inputs{};  ///< By Bazel. If there are any, reading another file is an error.
 };
 
 struct VerifyCommand {
@@ -47,10 +49,12 @@ struct Invocation {
     ConsoleStyle style{};
 };
 
-/// Prints help, the version or a usage error itself, and then returns the status to exit with.
-Result<Invocation, ExitStatus> parse_arguments(std::vector<std::string> arguments);
+/// Prints help, the version or a usage error itself, and then returns the status to exit with. `transcript` is as in
+/// ConsoleStyle.
+Result<Invocation, ExitStatus> parse_arguments(std::vector<std::string> arguments, std::string* transcript = nullptr);
 
 ExitStatus run(const CookCommand& command, Console& console);
+ExitStatus cook_once(const CookCommand& command, Equipment& equipment, Console& console);
 ExitStatus run(const LinkRequest& command, Console& console);
 ExitStatus run(const ReflectRequest& command, Console& console);
 ExitStatus run(const VerifyCommand& command, Console& console);

@@ -55,7 +55,8 @@ std::string printable(std::string_view text) {
 
 Console::Console(ConsoleStyle style)
     : style_(std::move(style)),
-      is_terminal_(standard_error_is_terminal() && environment_variable("TERM") != "dumb"),
+      is_terminal_(style_.transcript == nullptr && standard_error_is_terminal() &&
+                   environment_variable("TERM") != "dumb"),
       has_colour_(is_terminal_ && style_.format == DiagnosticFormat::gcc && environment_variable("NO_COLOR").empty()) {}
 
 std::string Console::shown_path(const std::string& path) const { return shown_from(style_.base_folder, path); }
@@ -85,6 +86,7 @@ std::string Console::painted(std::string_view text, std::string_view attributes)
 }
 
 void Console::write(const std::string& text) {
+    if (style_.transcript != nullptr) return append(*style_.transcript, text);
     const std::string whole = (std::exchange(is_progress_shown_, false) ? "\r\x1B[K" : "") + text;
     std::ignore = write_to(StandardStream::error, whole);
 }
@@ -121,7 +123,8 @@ void Console::summarize(std::string_view text, bool is_success) {
 
 void Console::show_progress(std::size_t done, std::size_t total) {
     const auto now = std::chrono::steady_clock::now();
-    if (done == 1) next_progress_ = now + 200ms;
+    if (done <= 1 || done < last_done_) next_progress_ = now + 200ms;
+    last_done_ = done;
     if (!is_terminal_ || style_.is_quiet || now < next_progress_) return;
     next_progress_ = now + 80ms;
     write(concat("compiling ", done, " of ", total));
@@ -129,6 +132,10 @@ void Console::show_progress(std::size_t done, std::size_t total) {
 }
 
 bool Console::print(std::string_view text) {
+    if (style_.transcript != nullptr) {
+        *style_.transcript += text;
+        return true;
+    }
     const auto written = write_to(StandardStream::output, text);
     if (!written) diagnose(written.error().while_trying("write to standard output", ""));
     return static_cast<bool>(written);

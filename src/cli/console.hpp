@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <limits>
 #include <string>
 #include <string_view>
 
@@ -18,6 +19,7 @@ struct ConsoleStyle {
     DiagnosticFormat format = DiagnosticFormat::gcc;
     std::string base_folder{};  ///< Paths are shown from here. Empty to show them whole, as a build system gave them.
     bool is_quiet = false;
+    std::string* transcript = nullptr;  ///< If given, it takes the place of both streams.
 };
 
 class Console {
@@ -53,6 +55,7 @@ private:
     bool has_colour_;
     bool is_progress_shown_ = false;
     std::chrono::steady_clock::time_point next_progress_;
+    std::size_t last_done_ = std::numeric_limits<std::size_t>::max();
 };
 
 /// Replaces control characters, so that text from a file cannot start a line or drive the terminal.

@@ -1,3 +1,4 @@
+#include "cli/bazel_worker.hpp"
 #include "cli/commands.hpp"
 #include "cli/repeated_diagnostics.hpp"
 #include "cli/report.hpp"
@@ -5,6 +6,7 @@
 #include "cook/watch.hpp"
 #include "platform/folders.hpp"
 #include "platform/paths.hpp"
+#include "runtime/diagnostics.hpp"
 #include "runtime/strings.hpp"
 
 namespace shaderc_cook {
@@ -44,7 +46,7 @@ std::string summary_line(const CookResult& result, bool is_check) {
         if (summary.succeeded) parts.emplace_back("all up to date");
     } else {
         add(summary.cooked, "", "cooked");
-        add(summary.cached, "", "cached");
+        add(summary.cached, "", summary.remote == 0 ? "cached" : concat("cached (", summary.remote, " remote)"));
         add(summary.skipped, "", "skipped");
         add(count_of(result.programs, Status::cooked), "program", "linked");
         add(summary.removed, "old output", "removed");
@@ -82,6 +84,10 @@ bool tell(const CookCommand& command, const CookResult& result, Console& console
     return is_reported;
 }
 
+Progress progress_on(Console& console) {
+    return [&console](std::size_t done, std::size_t total) { console.show_progress(done, total); };
+}
+
 ExitStatus print_listing(const Listing& listing, Console& console) {
     print_diagnostics(listing.result.stages, console);
     for (const Diagnostic& diagnostic : listing.result.diagnostics) console.diagnose(diagnostic);
@@ -93,18 +99,23 @@ ExitStatus print_listing(const Listing& listing, Console& console) {
 
 ExitStatus run(const CookCommand& command, Console& console) {
     const CookRequest& request = command.request;
-    if (wants_listing(request)) return print_listing(make_listing(request), console);
-    const Progress progress = [&](std::size_t done, std::size_t total) { console.show_progress(done, total); };
     const auto exists = [](const std::string& path) { return stamp_of(path).kind != FileKind::missing; };
     // Anything but a mistyped input may be mended while we wait.
-    if (request.watch && std::all_of(request.inputs.begin(), request.inputs.end(), exists)) {
-        const auto watched =
-            watch(request, progress, [&](const CookResult& result) { return tell(command, result, console); });
+    if (request.watch && !wants_listing(request) && std::all_of(request.inputs.begin(), request.inputs.end(), exists)) {
+        const auto watched = watch(request, progress_on(console),
+                                   [&](const CookResult& result) { return tell(command, result, console); });
         if (!watched) console.diagnose(watched.error());
         return failure;
     }
-    WorkerPool workers(request.workers, request.limits);
-    const CookResult result = cook(request, workers, progress);
+    Equipment equipment{{request.workers, request.limits}};
+    return cook_once(command, equipment, console);
+}
+
+ExitStatus cook_once(const CookCommand& command, Equipment& equipment, Console& console) {
+    if (wants_listing(command.request)) return print_listing(make_listing(command.request), console);
+    CookResult result = cook(command.request, equipment, progress_on(console));
+    if (!command.declared_inputs.empty())
+        move_to_end(result.diagnostics, undeclared_inputs(result.dependencies.files, command.declared_inputs));
     const bool is_told = tell(command, result, console);
     if (result.is_refused) return bad_usage;
     return is_told && result.succeeded() ? success : failure;

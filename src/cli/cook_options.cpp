@@ -1,8 +1,7 @@
 #include "cli/cook_options.hpp"
 
-#include <charconv>
-
 #include "cli/glslc_flags.hpp"
+#include "cli/sharing_options.hpp"
 #include "compiler/toolchain.hpp"
 #include "runtime/diagnostics.hpp"
 
@@ -81,6 +80,7 @@ void add_codegen_options(OptionParser& parser, CookRequest& request) {
     parser.path("--pack", "FILE", request.pack, "Write one file that holds every stage and program");
     parser.path("--header", "FILE", request.header, "Write structs and constants for the interfaces");
     parser.path("--embed", "FILE", request.embed, "Write a C++ source that holds them; C for a name in .c");
+    parser.flag("--no-manifest-files", request.skips_manifests_files, "Write none of these three for the manifest");
     parser.value("--namespace", "NAME", "For both; default shaders", [&](const std::string& name) {
         require("--namespace", check_namespace(name));
         codegen.name_space = name;
@@ -94,19 +94,6 @@ void add_codegen_options(OptionParser& parser, CookRequest& request) {
         require("--header-include", check_header_include(name));
         codegen.includes.push_back(name);
     });
-}
-
-Shard shard_from(const std::string& text) {
-    const auto [index, count] = split_at(text, '/');
-    const auto number = [](const std::string& digits) {
-        std::uint32_t value = 0;
-        const char* end = digits.data() + digits.size();
-        return std::from_chars(digits.data(), end, value).ptr == end ? value : 0;
-    };
-    const Shard shard{number(index), number(count)};
-    if (shard.index < 1 || shard.index > shard.count)
-        throw CLI::ValidationError("--shard K/N", concat('"', text, "\" is not two numbers, with K from 1 to N"));
-    return shard;
 }
 
 void add_resource_options(OptionParser& parser, CookRequest& request) {
@@ -124,8 +111,6 @@ void add_resource_options(OptionParser& parser, CookRequest& request) {
                           [&](double seconds) { request.limits.time = std::chrono::duration<double>(seconds); });
     parser.number<std::uint64_t>("--memory-limit", "MIB", concat("For one stage; default ", request.limits.memory_mib),
                                  1, most_mib, [&](auto mib) { request.limits.memory_mib = mib; });
-    parser.value("--shard", "K/N", "Cook share K of N, and link nothing",
-                 [&](const std::string& text) { request.shard = shard_from(text); });
 }
 
 }  // namespace
@@ -171,6 +156,7 @@ void declare_cook(OptionParser& parser, CookCommand& command) {
     add_glslc_flags(parser, request.glslc);
     add_codegen_options(parser, request);
     add_resource_options(parser, request);
+    add_sharing_options(parser, request);
 }
 
 }  // namespace shaderc_cook

@@ -1,5 +1,6 @@
 #include <exception>
 
+#include "cli/bazel_worker.hpp"
 #include "cli/commands.hpp"
 #include "platform/folders.hpp"
 #include "platform/jobserver.hpp"
@@ -13,6 +14,7 @@ int main(int argc, char** argv) {
         const std::vector<std::string> arguments = command_line(argc, argv);
         serve_if_worker(arguments);
         join_jobserver();
+        if (arguments.size() == 1 && arguments[0] == bazel_worker_option) return serve_bazel();
         const auto invocation = parse_arguments(arguments);
         if (!invocation) return invocation.error();
         Console console(invocation->style);

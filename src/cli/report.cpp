@@ -35,6 +35,8 @@ Summary summary_of(const CookResult& result) {
             static_cast<std::uint32_t>(result.stages.size()),
             count_of(result.stages, Status::cooked),
             count_of(result.stages, Status::cached),
+            static_cast<std::uint32_t>(std::ranges::count_if(
+                result.stages, [](const Outcome& stage) { return stage.is_remote && stage.status == Status::cached; })),
             count_of(result.stages, Status::skipped),
             count_of(result.stages, Status::failed),
             static_cast<std::uint32_t>(result.removed.size()),

@@ -10,9 +10,10 @@ namespace shaderc_cook {
 
 struct Summary {
     bool succeeded = true;
-    std::uint32_t total = 0;  ///< These five count stages.
+    std::uint32_t total = 0;  ///< These six count stages.
     std::uint32_t cooked = 0;
     std::uint32_t cached = 0;
+    std::uint32_t remote = 0;  ///< Of the cached.
     std::uint32_t skipped = 0;
     std::uint32_t failed = 0;
     std::uint32_t removed = 0;
@@ -25,12 +26,13 @@ struct Summary {
 };
 
 template <>
-inline constexpr auto fields<Summary> = field_list(
-    field("succeeded", &Summary::succeeded), field("total", &Summary::total), field("cooked", &Summary::cooked),
-    field("cached", &Summary::cached), field("skipped", &Summary::skipped), field("failed", &Summary::failed),
-    field("removed", &Summary::removed), field("codeChanged", &Summary::code_changed),
-    field("interfaceChanged", &Summary::interface_changed), field("layoutChanged", &Summary::layout_changed),
-    field("targets", &Summary::targets), embedded(&Summary::work), field("seconds", &Summary::seconds));
+inline constexpr auto fields<Summary> =
+    field_list(field("succeeded", &Summary::succeeded), field("total", &Summary::total),
+               field("cooked", &Summary::cooked), field("cached", &Summary::cached), field("remote", &Summary::remote),
+               field("skipped", &Summary::skipped), field("failed", &Summary::failed),
+               field("removed", &Summary::removed), field("codeChanged", &Summary::code_changed),
+               field("interfaceChanged", &Summary::interface_changed), field("layoutChanged", &Summary::layout_changed),
+               field("targets", &Summary::targets), embedded(&Summary::work), field("seconds", &Summary::seconds));
 
 Summary summary_of(const CookResult& result);
 

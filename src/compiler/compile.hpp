@@ -67,6 +67,11 @@ using IsModuleKnown = std::function<bool(const Words& unoptimized, std::string_v
 
 StageOutput compile_stage(const StageRequest& request, const SourceReader& reader, const IsModuleKnown& is_known = {});
 
+/// The paths that a stage might try, whatever its defines, found by looking for `#include` in the text. It is a guess,
+/// which whoever relies on it must check against a real compilation's probes. `reader` is asked for each, in this
+/// order.
+std::vector<Probe> likely_probes(const StageRequest& request, const SourceReader& reader);
+
 /// What to call a file in `#line` directives.
 using NameOfPath = std::function<std::string(const std::string& path)>;
 

@@ -52,4 +52,6 @@ Words host_words(std::string_view bytes);
 /// The same, for bytes that must have the outline of a whole module.
 Words words_of(std::string_view bytes);
 
+inline bool starts_like_module(std::string_view bytes) { return bytes.starts_with("\x03\x02\x23\x07"); }
+
 }  // namespace shaderc_cook

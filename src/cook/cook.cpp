@@ -139,12 +139,12 @@ std::vector<T> joined(std::vector<T> first, More... more) {
     return first;
 }
 
-Pass run_pass(const CookRequest& request, const Plan& plan, History& history, WorkerPool& workers,
+Pass run_pass(const CookRequest& request, const Plan& plan, History& history, Equipment& equipment,
               const Progress& progress) {
     OutputFolder folder{history, PlannedPaths(plan.output_plan(request.shared_output)), request.check};
     if (!request.check) sweep_after_killed_cooks(folder);
-    StageResults stages = cook_stages(request, plan, folder, workers, progress);
-    if (!request.watch) workers.dismiss();
+    StageResults stages = cook_stages(request, plan, folder, equipment, progress);
+    if (!equipment.has_more_cooks) equipment.workers.dismiss();
     DerivedResults derived = request.shard ? DerivedResults{} : cook_derived(plan, stages, folder, request.force);
     Leftovers leftovers = request.shard ? Leftovers{} : deal_with_leftovers(folder, failures_in(stages, derived));
 
@@ -152,21 +152,23 @@ Pass run_pass(const CookRequest& request, const Plan& plan, History& history, Wo
         stages.has_worked || !leftovers.removal.removed.empty() ||
         count_of(derived.programs, Status::cooked) + count_of(derived.generated, Status::cooked) != 0;
     std::vector<Diagnostic> cache_warnings;
-    if (!request.check) cache_warnings = tidy_cache(request, plan, folder, stages.cache_writes, has_worked);
+    if (!request.check && !plan.cache_dir.empty())
+        cache_warnings = tidy_cache(request, plan, folder, stages.cache_writes, has_worked);
     std::vector<Finding> findings =
         joined(std::move(stages.findings), std::move(derived.findings), std::move(leftovers.findings));
     std::sort(findings.begin(), findings.end(), [](const Finding& a, const Finding& b) { return a.file < b.file; });
     std::erase_if(stages.outcomes, [](const Outcome& outcome) { return outcome.output.empty(); });  // Other shards'.
-    CookResult result{
-        .stages = std::move(stages.outcomes),
-        .programs = std::move(derived.programs),
-        .generated = std::move(derived.generated),
-        .removed = std::move(leftovers.removal.removed),
-        .findings = std::move(findings),
-        .diagnostics = joined(std::move(leftovers.removal.diagnostics), plan.warnings, std::move(cache_warnings)),
-        .targets = targets_of(request, plan),
-        .work = stages.work,
-        .dependencies = dependencies_of(plan, stages, folder.history.files())};
+    CookResult result{.stages = std::move(stages.outcomes),
+                      .programs = std::move(derived.programs),
+                      .generated = std::move(derived.generated),
+                      .removed = std::move(leftovers.removal.removed),
+                      .findings = std::move(findings),
+                      .diagnostics = joined(std::move(stages.diagnostics), std::move(leftovers.removal.diagnostics),
+                                            plan.warnings, std::move(cache_warnings)),
+                      .targets = targets_of(request, plan),
+                      .work = stages.work,
+                      .remote_warning = std::move(stages.remote_warning),
+                      .dependencies = dependencies_of(plan, stages, folder.history.files())};
     if (request.check) return {std::move(result)};
 
     const auto plan_again = [&] { return plan_if_unedited(request, plan, stages, folder.history.files()); };
@@ -209,7 +211,7 @@ bool CookResult::succeeded() const {
            !has_error(diagnostics);
 }
 
-CookResult cook(const CookRequest& request, WorkerPool& workers, const Progress& progress) {
+CookResult cook(const CookRequest& request, Equipment& equipment, const Progress& progress) {
     const auto start = std::chrono::steady_clock::now();
     CookResult result;
     CookRequest next = request;
@@ -223,12 +225,13 @@ CookResult cook(const CookRequest& request, WorkerPool& workers, const Progress&
             return {
                 .is_refused = true, .diagnostics = {plan.error()}, .dependencies = {.inputs = named_inputs(request)}};
         }
-        Pass pass = run_pass(next, *plan, history->get(), workers, progress);
+        Pass pass = run_pass(next, *plan, history->get(), equipment, progress);
         if (passes > 1) {
             carry_over(result.stages, pass.result.stages);
             carry_over(result.programs, pass.result.programs);
             carry_over(result.generated, pass.result.generated);
             pass.result.work.add(result.work);
+            if (result.remote_warning) pass.result.remote_warning = result.remote_warning;
             pass.result.removed.insert(pass.result.removed.end(), result.removed.begin(), result.removed.end());
         }
         result = std::move(pass.result);
@@ -240,7 +243,9 @@ CookResult cook(const CookRequest& request, WorkerPool& workers, const Progress&
             break;
         }
         next.force = false;
+        if (result.remote_warning) next.remote = {};
     }
+    if (result.remote_warning) result.diagnostics.push_back(*result.remote_warning);
     result.duration = std::chrono::steady_clock::now() - start;
     return result;
 }

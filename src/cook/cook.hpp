@@ -1,6 +1,7 @@
 // A whole cook: plan, stages, what derives from them, orphans, record.
 #pragma once
 
+#include "cook/equipment.hpp"
 #include "cook/outcome.hpp"
 #include "cook/stages.hpp"
 #include "plan/request.hpp"
@@ -8,6 +9,6 @@
 namespace shaderc_cook {
 
 /// When it returns, the outputs match the inputs as they are then: if a file changed meanwhile, it has cooked again.
-CookResult cook(const CookRequest& request, WorkerPool& workers, const Progress& progress);
+CookResult cook(const CookRequest& request, Equipment& equipment, const Progress& progress);
 
 }  // namespace shaderc_cook

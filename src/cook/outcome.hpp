@@ -34,6 +34,7 @@ struct Outcome {
     std::string source{};  ///< A stage's source file, or a program's name.
     std::string output{};
     Status status = Status::skipped;
+    bool is_remote = false;  ///< Cached, and on the server.
     bool code_changed = false;
     bool interface_changed = false;
     bool layout_changed = false;
@@ -56,11 +57,11 @@ struct Outcome {
 template <>
 inline constexpr auto fields<Outcome> =
     field_list(field("source", &Outcome::source), field("output", &Outcome::output), field("status", &Outcome::status),
-               field("codeChanged", &Outcome::code_changed), field("interfaceChanged", &Outcome::interface_changed),
-               field("layoutChanged", &Outcome::layout_changed), field("stableHash", &Outcome::stable_hash).sparse(),
-               field("spirvHash", &Outcome::spirv_hash).sparse(), field("layoutHash", &Outcome::layout_hash).sparse(),
-               field("reason", &Outcome::reason), field("diagnostics", &Outcome::diagnostics),
-               field("permutation", &Outcome::choices).sparse());
+               field("remote", &Outcome::is_remote).sparse(), field("codeChanged", &Outcome::code_changed),
+               field("interfaceChanged", &Outcome::interface_changed), field("layoutChanged", &Outcome::layout_changed),
+               field("stableHash", &Outcome::stable_hash).sparse(), field("spirvHash", &Outcome::spirv_hash).sparse(),
+               field("layoutHash", &Outcome::layout_hash).sparse(), field("reason", &Outcome::reason),
+               field("diagnostics", &Outcome::diagnostics), field("permutation", &Outcome::choices).sparse());
 
 std::uint32_t count_of(const std::vector<Outcome>& outcomes, Status status);
 
@@ -83,6 +84,7 @@ struct CookResult {
     std::vector<Diagnostic> diagnostics{};  ///< Those that belong to no one output.
     std::vector<TargetEnv> targets{};
     WorkDone work{};
+    std::optional<Diagnostic> remote_warning{};  ///< It is among `diagnostics` too.
     Dependencies dependencies{};
     std::chrono::duration<double> duration{};
 

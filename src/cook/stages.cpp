@@ -1,10 +1,11 @@
 #include "cook/stages.hpp"
 
-#include <random>
-
 #include "compiler/toolchain.hpp"
 #include "cook/include_case.hpp"
+#include "cook/remote_stages.hpp"
+#include "cook/saved_results.hpp"
 #include "cook/stage_messages.hpp"
+#include "cook/tasks.hpp"
 #include "outputs/freshness.hpp"
 #include "platform/backlog.hpp"
 #include "platform/machine.hpp"
@@ -13,7 +14,6 @@
 #include "runtime/diagnostics.hpp"
 #include "runtime/field_diff.hpp"
 #include "shaderc_cook/sidecar.hpp"
-#include "workers/disk_sources.hpp"
 
 namespace shaderc_cook {
 namespace {
@@ -37,18 +37,6 @@ std::string recipe_change(const std::string& before_bytes, const StageRecipe& no
     return "options changed: " + join(FieldDiff::between(before->request, now.request), "; ");
 }
 
-/// From the source's text alone.
-Task guess_at_work(const Family& family, DiskSources& disk, const std::string& path) {
-    if (family.entry) return {};
-    const CompileOptions& options = family.options;
-    const DiskSource file = disk.load(path);
-    const Source& source = *file.source;
-    std::uint64_t cost = source.text.size();
-    for (std::size_t at = 0; (at = source.text.find("#include", at)) != std::string::npos; ++at) cost += 8192;
-    const bool is_optimized = options.optimize != Optimization::none;
-    return {0, version_of(source.text, options), is_optimized ? 4 * cost : cost, is_optimized};
-}
-
 bool is_in_shard(const Job& job, const Plan& plan, const std::optional<Shard>& shard) {
     return !shard || digest_of(relative_path(job.output, plan.output_root)).low % shard->count == shard->index - 1;
 }
@@ -62,15 +50,16 @@ StageHashes hashes_before(const ComparedFile& sidecar, const Product* previous) 
 
 class StageCook {
 public:
-    StageCook(const CookRequest& request, const Plan& plan, OutputFolder& folder)
+    StageCook(const CookRequest& request, const Plan& plan, OutputFolder& folder, Equipment& equipment)
         : request_(request),
           plan_(plan),
           folder_(folder),
+          workers_(equipment.workers),
           files_(folder.history.files()),
-          cache_(Cache(plan.cache_dir, !request.check)),
+          cache_(Cache(plan.cache_dir, !request.check, equipment.memory)),
           may_find_(!request.force && !cache_.bytes().is_absent()),
           toolchain_(digest_of(toolchain_versions()).low),
-          needs_compiler_(plan_.jobs.size()) {
+          is_left_(plan_.jobs.size()) {
         results_.outcomes.resize(plan_.jobs.size());
         results_.products.resize(plan_.jobs.size());
         results_.input_ids.is_complete = false;
@@ -79,9 +68,11 @@ public:
                                          plan.needs_catalog()});
     }
 
-    StageResults run(WorkerPool& workers, const Progress& progress) {
+    StageResults run(const Progress& progress) {
+        if (!request_.save_results.empty()) prepare_to_save();
         parallel_for(plan_.jobs.size(), request_.workers, [&](std::size_t job) { try_without_compiler(job); });
-        compile_the_rest(workers, progress);
+        take_saved_results();
+        compile_or_fetch_the_rest(progress);
         results_.saw_edit = saw_edit_;
         collect_inputs();
         for (const auto& [job, stage, product, status] : std::exchange(held_back_, {})) {
@@ -93,6 +84,7 @@ public:
             if (!outcome.diagnostics.empty())
                 outcome.choices = choices_of({&job, 1}, plan_.jobs[job].family->variant, plan_);
         }
+        if (keys_to_save_) save_results();
         return std::move(results_);
     }
 
@@ -104,6 +96,24 @@ private:
         Product product;
         Status status;
     };
+
+    /// Whether this process must put a stage in the cache. A worker does so itself, if the cache is a folder.
+    enum class Store : std::uint8_t { no, yes };
+
+    void prepare_to_save() {
+        std::vector<std::size_t> jobs;
+        for (std::size_t job = 0; job < plan_.jobs.size(); ++job) {
+            if (is_in_shard(plan_.jobs[job], plan_, request_.shard)) jobs.push_back(job);
+        }
+        keys_to_save_.emplace(plan_, cache_, files_, jobs, request_.workers);
+    }
+
+    void save_results() {
+        if (count_of(results_.outcomes, Status::failed) != 0) return;
+        const Destination file{request_.save_results, OutputKind::saved_results, "--save-results"};
+        if (const auto saved = write_guarded(file, results_.input_ids, to_save_.file_contents()); !saved)
+            results_.diagnostics.push_back(saved.error());
+    }
 
     void collect_inputs() {
         std::vector<bool> is_input(files_.size());
@@ -155,11 +165,11 @@ private:
         CacheWrites writes;
         if (const auto hit = may_find_ ? cache_.find(recipe.request, state_of, writes) : std::nullopt) {
             prepare_cache();
-            finish(index, recipe, *hit, Status::cached);
+            finish(index, recipe, *hit, Status::cached, Store::no);
             const std::lock_guard lock(sharing_);
             results_.cache_writes.add(writes);
         } else {
-            needs_compiler_[index] = 1;
+            is_left_[index] = 1;
         }
     }
 
@@ -167,35 +177,62 @@ private:
         std::call_once(is_cache_prepared_, [&] { results_.cache_writes.add(cache_.bytes().prepare()); });
     }
 
-    [[nodiscard]] std::vector<Task> tasks_to_compile() const {
-        std::vector<std::vector<Task>> by_source(plan_.sources.size());
-        const bool is_any_needed =
-            std::find(needs_compiler_.begin(), needs_compiler_.end(), 1) != needs_compiler_.end();
-        parallel_for(is_any_needed ? by_source.size() : 0, request_.workers, [&](std::size_t index) {
-            const PlannedSource& source = plan_.sources[index];
-            DiskSources disk;
-            std::vector<Task>& tasks = by_source[index];
-            for (std::size_t job = source.first_job; job < source.first_job + source.job_count; ++job) {
-                if (needs_compiler_[job] == 0) continue;
-                const Family* family = plan_.jobs[job].family;
-                const bool is_like_last = !tasks.empty() && plan_.jobs[tasks.back().id].family == family;
-                Task task = is_like_last ? tasks.back() : guess_at_work(*family, disk, source.path);
-                task.id = job;
-                tasks.push_back(std::move(task));
-            }
-            // Neighbours are the likeliest to yield one module, and a worker would only wait for the other.
-            std::shuffle(tasks.begin(), tasks.end(), std::minstd_rand());  // NOLINT(cert-msc32-c,cert-msc51-cpp)
-        });
-        std::vector<Task> tasks;
-        for (std::vector<Task>& some : by_source) move_to_end(tasks, std::move(some));
-        return tasks;
+    /// Those that nothing has finished yet.
+    [[nodiscard]] std::vector<std::size_t> jobs_left() const {
+        std::vector<std::size_t> jobs;
+        for (std::size_t job = 0; job < is_left_.size(); ++job) {
+            if (is_left_[job] != 0) jobs.push_back(job);
+        }
+        return jobs;
     }
 
-    void compile_the_rest(WorkerPool& workers, const Progress& progress) {
-        WorkerPool::Batch batch{tasks_to_compile()};
-        if (batch.tasks.empty()) return;
+    void take_saved_results() {
+        const std::vector<std::size_t> jobs = jobs_left();
+        if (request_.load_results.empty() || request_.force || jobs.empty()) return;
+        const auto entries = load_saved_results(request_.load_results);
+        if (!entries) return results_.diagnostics.push_back(entries.error());
+        const SharedKeys keys(plan_, cache_, files_, jobs, request_.workers);
+        prepare_cache();
+        parallel_for(jobs.size(), request_.workers, [&](std::size_t i) {
+            const std::size_t job = jobs[i];
+            const auto found = keys.of(job) ? entries->find(keys.of(job).value()) : entries->end();
+            const auto entry = found == entries->end() ? std::nullopt : keys.unpack(job, found->second);
+            if (!entry) return;
+            finish(job, recipe_for(job), entry->stage, Status::cached, Store::yes);
+            is_left_[job] = 0;
+        });
+    }
+
+    void compile_or_fetch_the_rest(const Progress& progress) {
+        const std::vector<std::size_t> jobs = jobs_left();
+        if (jobs.empty()) return;
         prepare_cache();
         results_.has_worked = true;
+        WorkerPool::Batch batch{tasks_for(plan_, jobs, request_.workers)};
+        const auto show_progress = [&] { progress(done_, jobs.size()); };
+        if (request_.remote.url.empty() || jobs.size() < request_.remote.least_stages)
+            return compile(std::move(batch), nullptr, show_progress);
+
+        const SharedKeys keys(plan_, cache_, files_, jobs, request_.workers);
+        batch.likely_version = batch.tasks[0].version;
+        RemoteStages remote(request_, keys, std::exchange(batch.tasks, {}),
+                            [&](const std::vector<Task>& tasks, const CompiledStage& stage) {
+                                for (const Task& task : tasks) {
+                                    results_.outcomes[task.id].is_remote = true;
+                                    finish(task.id, recipe_for(task.id), stage, Status::cached,
+                                           &task == tasks.data() ? Store::yes : Store::no);
+                                    ++done_;
+                                }
+                            });
+        batch.more_tasks = [&](bool is_short_of_work) {
+            show_progress();
+            return remote.take_misses(is_short_of_work);
+        };
+        compile(std::move(batch), &remote, show_progress);
+        results_.remote_warning = remote.finish();
+    }
+
+    void compile(WorkerPool::Batch batch, RemoteStages* remote, const std::function<void()>& show_progress) {
         batch.order_for = [&, cook_id = own_process_id()](std::size_t index) {
             const Job& job = plan_.jobs[index];
             return CompileOrder{plan_.cache_dir,
@@ -205,32 +242,35 @@ private:
                                 plan_.sources[job.source].job_count > 1,
                                 cook_id};
         };
-        Backlog writing(batch.tasks.size() > request_.workers ? request_.workers : 0);
+        Backlog writing(remote != nullptr || batch.tasks.size() > request_.workers ? request_.workers : 0);
         bool has_compiler_died = false;
-        batch.finish = [&, done = std::size_t{0}, total = batch.tasks.size()](std::size_t index,
-                                                                              Result<std::string> packed) mutable {
+        batch.finish = [&](std::size_t index, Result<std::string> packed) {
             if (packed) {
-                writing.add([this, index, reply = std::move(*packed)] { take_reply(index, reply); });
+                writing.add([this, index, remote, reply = std::move(*packed)] { take_reply(index, reply, remote); });
             } else {
                 has_compiler_died = true;
                 Outcome& outcome = results_.outcomes[index];
                 fail(outcome, {{outcome.source, 0, "the compiler " + packed.error().message}}, {});
             }
-            progress(++done, total);
+            ++done_;
+            show_progress();
         };
         // A dead compiler cannot say what it read, so every header that any compiler announced stands in.
         std::vector<FileNumber> announced;
         batch.take_note = [&](const std::string& path) {
             files_.state(announced.emplace_back(files_.number_of(path)));
         };
-        workers.run(std::move(batch));
+        workers_.run(std::move(batch));
         writing.finish();
+        const std::lock_guard lock(sharing_);
         if (has_compiler_died) failed_inputs_.insert(failed_inputs_.end(), announced.begin(), announced.end());
     }
 
-    void take_reply(std::size_t index, const std::string& packed) {
+    void take_reply(std::size_t index, const std::string& packed, RemoteStages* remote) {
         const CompileReply reply = from_binary<CompileReply>(packed).value();
-        finish(index, recipe_for(index), reply.stage, Status::cooked);
+        if (remote != nullptr) remote->offer(index, reply.stage, reply.seconds);
+        finish(index, recipe_for(index), reply.stage, Status::cooked,
+               cache_.bytes().is_in_memory() ? Store::yes : Store::no);
         const std::lock_guard lock(sharing_);
         results_.cache_writes.add(reply.cache_writes);
         results_.work.add(reply.work);
@@ -244,7 +284,7 @@ private:
         for (const ProductInput& input : inputs) failed_inputs_.push_back(input.file);
     }
 
-    void finish(std::size_t index, const StageRecipe& recipe, const CompiledStage& stage, Status status) {
+    void finish(std::size_t index, const StageRecipe& recipe, const CompiledStage& stage, Status status, Store store) {
         const StageRequest& request = recipe.request;
         Outcome& outcome = results_.outcomes[index];
         Product product{.contents = stage.contents, .hashes = stage.hashes};
@@ -262,7 +302,16 @@ private:
             return fail(outcome, {{outcome.source, 0, "its files kept changing while it was compiled"}},
                         product.inputs);
         }
-        if (!write(index, recipe, stage, product, status)) {
+        if (store == Store::yes) {
+            const CacheWrites writes = cache_.store(request, states, stage, std::nullopt);
+            const std::lock_guard lock(sharing_);
+            results_.cache_writes.add(writes);
+        }
+        if (keys_to_save_) {
+            to_save_.add(*keys_to_save_, index, stage);
+            outcome.status = status;
+            outcome.diagnostics.clear();  // The cook that loads the file shows the warnings.
+        } else if (!write(index, recipe, stage, product, status)) {
             const std::lock_guard lock(sharing_);
             held_back_.push_back({index, stage, std::move(product), status});
         }
@@ -314,12 +363,16 @@ private:
     const CookRequest& request_;
     const Plan& plan_;
     OutputFolder& folder_;
+    WorkerPool& workers_;
     FileTable& files_;
     const StageCache cache_;
     const bool may_find_;
     const std::uint64_t toolchain_;
-    std::vector<std::uint8_t> needs_compiler_;
+    std::vector<std::uint8_t> is_left_;
     StageResults results_;
+    std::optional<SharedKeys> keys_to_save_;
+    ResultsToSave to_save_;
+    std::atomic<std::size_t> done_ = 0;
     std::atomic<bool> saw_edit_ = false;
     IncludeCaseCheck include_case_;
     std::once_flag is_cache_prepared_;
@@ -330,9 +383,9 @@ private:
 
 }  // namespace
 
-StageResults cook_stages(const CookRequest& request, const Plan& plan, OutputFolder& folder, WorkerPool& workers,
+StageResults cook_stages(const CookRequest& request, const Plan& plan, OutputFolder& folder, Equipment& equipment,
                          const Progress& progress) {
-    return StageCook(request, plan, folder).run(workers, progress);
+    return StageCook(request, plan, folder, equipment).run(progress);
 }
 
 }  // namespace shaderc_cook

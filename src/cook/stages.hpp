@@ -3,11 +3,11 @@
 
 #include <functional>
 
+#include "cook/equipment.hpp"
 #include "cook/outcome.hpp"
 #include "cook/stage_contents.hpp"
 #include "outputs/output_folder.hpp"
 #include "plan/plan.hpp"
-#include "workers/pool.hpp"
 
 namespace shaderc_cook {
 
@@ -26,9 +26,11 @@ struct StageResults {
     bool saw_edit = false;             ///< A file changed while it was being compiled.
     CacheWrites cache_writes{};
     WorkDone work{};
+    std::vector<Diagnostic> diagnostics{};  ///< Those that belong to no one stage.
+    std::optional<Diagnostic> remote_warning{};
 };
 
-StageResults cook_stages(const CookRequest& request, const Plan& plan, OutputFolder& folder, WorkerPool& workers,
+StageResults cook_stages(const CookRequest& request, const Plan& plan, OutputFolder& folder, Equipment& equipment,
                          const Progress& progress);
 
 }  // namespace shaderc_cook

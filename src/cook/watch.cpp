@@ -134,11 +134,12 @@ Result<void> watch(CookRequest request, const Progress& progress,
                    const std::function<bool(const CookResult&)>& on_cook) {
     auto events = FileEvents::open();
     if (!events) return events.error();
-    WorkerPool workers(request.workers, request.limits);
+    Equipment equipment{{request.workers, request.limits}, true};
     ToldOutputs told;
-    CookResult result = told.since_last(cook(request, workers, progress));
+    CookResult result = told.since_last(cook(request, equipment, progress));
     request.force = false;
-    workers.warm_up(versions_of(result));
+    request.remote.least_stages = 32;  // A warm compiler is done with a few before a server has answered.
+    equipment.workers.warm_up(versions_of(result));
     Interests interests(request, result);
     for (bool is_worth_telling = true;;) {
         const auto has_new_folders =
@@ -147,7 +148,7 @@ Result<void> watch(CookRequest request, const Progress& progress,
         if (is_worth_telling && !on_cook(result)) return {};
         // A change in a folder that was not watched yet raised no event, so only another cook can find it.
         const Relevance change = *has_new_folders ? Relevance::possible : wait_for_change(*events, interests);
-        CookResult next = told.since_last(cook(request, workers, progress));
+        CookResult next = told.since_last(cook(request, equipment, progress));
         is_worth_telling = change == Relevance::certain || has_news(next, result);
         result = std::move(next);
         interests = Interests(request, result);

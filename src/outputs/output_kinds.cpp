@@ -1,6 +1,7 @@
 #include "outputs/output_kinds.hpp"
 
 #include "codegen/cpp_text.hpp"
+#include "compiler/instructions.hpp"
 #include "outputs/findings.hpp"
 #include "outputs/verify.hpp"
 #include "platform/files.hpp"
@@ -27,12 +28,12 @@ bool has_keys(std::string_view head, std::initializer_list<std::string_view> key
                        [&](std::string_view key) { return text.find(concat('"', key, '"')) != std::string::npos; });
 }
 
-bool is_module(std::string_view head) { return head.starts_with("\x03\x02\x23\x07"); }
 bool is_sidecar(std::string_view head) { return has_keys(head, {"stableHash", "spirvHash"}); }
 bool is_program(std::string_view head) { return has_keys(head, {"stableHash", "pipelineLayoutHash"}); }
 bool is_index(std::string_view head) { return has_keys(head, {"stableHash", "permutations"}); }
 bool is_generated_cpp(std::string_view head) { return text_of_head(head).starts_with(generated_banner); }
 bool is_pack(std::string_view head) { return head.starts_with(pack_magic); }
+bool is_saved_results(std::string_view head) { return head.starts_with(saved_results_magic); }
 bool is_stamp(std::string_view /*head*/) { return false; }  // A stamp is empty.
 
 /// Ours, or glslc's: one rule with neither variables nor commands, and perhaps an empty rule for each prerequisite.
@@ -70,14 +71,14 @@ bool starts_with_words(std::string_view text) {
 bool is_listing(std::string_view head) {
     const std::string text = text_of_head(head);
     const auto mentions = [&](std::string_view part) { return text.find(part) != std::string::npos; };
-    if (is_module(head) || text.starts_with("; SPIR-V") || starts_with_words(text)) return true;
+    if (starts_like_module(head) || text.starts_with("; SPIR-V") || starts_with_words(text)) return true;
     return (trimmed(text).starts_with("#version") || mentions("void main")) && !mentions("//") && !mentions("/*") &&
            !mentions("#define") && !mentions("#include") && !mentions("#if");
 }
 
 /// By OutputKind.
-constexpr std::array<OutputTraits, 10> output_traits{{
-    {"a module", module_suffix, false, is_module, verify_stage, explain_module},
+constexpr std::array<OutputTraits, 11> output_traits{{
+    {"a module", module_suffix, false, starts_like_module, verify_stage, explain_module},
     {"a sidecar", sidecar_suffix, false, is_sidecar, verify_stage, explain_sidecar},
     {"a program file", program_suffix, true, is_program, verify_program, explain_program},
     {"a permutation index", permutations_suffix, false, is_index, verify_index},
@@ -87,6 +88,7 @@ constexpr std::array<OutputTraits, 10> output_traits{{
     {"a report", "", true, is_report},
     {"a compiled or preprocessed stage", "", true, is_listing},
     {"a pack", "", false, is_pack, verify_pack},
+    {"a file of results", "", false, is_saved_results},
 }};
 
 }  // namespace

@@ -12,9 +12,23 @@
 
 namespace shaderc_cook {
 
-enum class OutputKind : std::uint8_t { module, sidecar, program, index, cpp, depfile, stamp, report, listing, pack };
+enum class OutputKind : std::uint8_t {
+    module,
+    sidecar,
+    program,
+    index,
+    cpp,
+    depfile,
+    stamp,
+    report,
+    listing,
+    pack,
+    saved_results
+};
 
 inline constexpr std::string_view default_manifest_name = "shaderc-cook.json";
+
+inline constexpr std::string_view saved_results_magic = "shaderc-cook results\n";
 
 struct ComparedFile;
 struct Finding;

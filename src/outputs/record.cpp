@@ -16,6 +16,7 @@ Digest record_format() { return digest_of_bytes("record 3"); }
 }  // namespace
 
 RecordStore::RecordStore(const std::string& cache_folder, const std::string& output_root) {
+    if (cache_folder.empty()) return;
     const std::string base = join_path(join_path(cache_folder, records_folder),
                                        digest_of(paths_have_drives ? folded_case(output_root) : output_root).hex());
     snapshot_ = base + std::string(snapshot_extension);
@@ -25,6 +26,7 @@ RecordStore::RecordStore(const std::string& cache_folder, const std::string& out
 Record RecordStore::load() {
     Record record;
     loaded_stamp_ = {};
+    if (snapshot_.empty()) return record;
     if (const auto contents = read_file(snapshot_)) {
         record = from_sealed<Record>(contents->bytes, record_format()).value_or(Record{});
         loaded_stamp_ = contents->stamp;
@@ -48,6 +50,7 @@ std::vector<PendingWrite> RecordStore::read_journal() const {
 }
 
 Result<void> RecordStore::note_pending(const std::vector<PendingWrite>& pending_writes) const {
+    if (journal_.empty()) return {};
     std::string bytes;
     for (const PendingWrite& pending : pending_writes) append_binary(bytes, seal(to_binary(pending), record_format()));
     if (append_to_file(journal_, bytes)) return {};

@@ -98,6 +98,7 @@ inline constexpr auto fields<Record> = field_list(field("outputRoot", &Record::o
 /// A record's two files: a snapshot, and a journal of the writes begun since.
 class RecordStore {
 public:
+    /// With an empty `cache_folder` it loads and notes nothing, and must not be saved.
     RecordStore(const std::string& cache_folder, const std::string& output_root);
 
     /// A missing or damaged record is an empty one.

@@ -35,7 +35,8 @@ std::vector<Destination> named_files(const CookRequest& request, const Plan& pla
                                    {plan.pack.path, OutputKind::pack, plan.pack.named_by},
                                    {request.depfile, OutputKind::depfile, "--depfile"},
                                    {request.stamp, OutputKind::stamp, "--stamp"},
-                                   {request.report, OutputKind::report, "--report"}};
+                                   {request.report, OutputKind::report, "--report"},
+                                   {request.save_results, OutputKind::saved_results, "--save-results"}};
     std::erase_if(named, [](const Destination& destination) { return destination.path.empty(); });
     return named;
 }

@@ -116,7 +116,7 @@ Result<Placement> place_outputs(const CookRequest& request, const Manifest& mani
 
 InputFiles named_inputs(const CookRequest& request) {
     InputFiles inputs;
-    for (const auto* paths : {&request.inputs, &request.argument_files}) {
+    for (const auto* paths : {&request.inputs, &request.argument_files, &request.load_results}) {
         for (const std::string& path : *paths) inputs.ids.push_back(stamp_of(path).id);
     }
     return inputs;

@@ -22,6 +22,7 @@ Plan plan_without_jobs(const CookRequest& request, Manifest manifest, const std:
     Plan plan{.output_root = placement.root, .is_beside_sources = placement.is_beside_sources};
     plan.cache_dir = request.cache_dir.empty() ? manifest.cache_dir : request.cache_dir;
     if (plan.cache_dir.empty()) plan.cache_dir = join_path(plan.output_root, default_cache_name);
+    if (request.has_no_cache) plan.cache_dir.clear();
 
     const Owner of_manifest = owner_for(request, manifest.path);
     for (const Input& input : inputs) {
@@ -30,6 +31,7 @@ Plan plan_without_jobs(const CookRequest& request, Manifest manifest, const std:
     if (manifest.is_given() || !request.owner.empty()) plan.owners.push_back(of_manifest);
     std::sort(plan.owners.begin(), plan.owners.end());
 
+    if (request.skips_manifests_files) manifest.header = manifest.embed = manifest.pack = "";
     // A file named only on the command line has no owner, and so stays when a later command line leaves it out.
     plan.header = request.header.empty() ? GeneratedFile{manifest.header, "\"header\"", of_manifest}
                                          : GeneratedFile{request.header, "--header"};

@@ -76,7 +76,7 @@ struct Plan {
     Manifest manifest{};
     std::string output_root{};
     bool is_beside_sources = false;
-    std::string cache_dir{};
+    std::string cache_dir{};      ///< Empty under --no-cache.
     std::vector<Owner> owners{};  ///< Sorted.
     std::vector<std::string> source_folders{};
 

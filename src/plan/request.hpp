@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "cache/remote_settings.hpp"
 #include "codegen/options.hpp"
 #include "plan/settings.hpp"
 #include "workers/limits.hpp"
@@ -48,7 +49,12 @@ struct CookRequest {
 
     std::string cache_dir{};
     std::uint64_t cache_size_mib = 2048;
+    bool has_no_cache = false;
+    RemoteSettings remote{};
+    std::string save_results{};
+    std::vector<std::string> load_results{};
 
+    bool skips_manifests_files = false;  ///< Its header, embedded source and pack.
     std::string header{};
     std::string embed{};
     std::string pack{};

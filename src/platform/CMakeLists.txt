@@ -1,8 +1,16 @@
 shaderc_cook_layer(platform
-  backlog.cpp descriptor.cpp disk_names.cpp event_loop.cpp files.cpp folder_tree.cpp folders.cpp
-  jobserver.cpp machine.cpp paths.cpp worker_process.cpp worker_service.cpp)
+  backlog.cpp curl_library.cpp descriptor.cpp disk_names.cpp event_loop.cpp files.cpp folder_tree.cpp folders.cpp
+  http.cpp jobserver.cpp machine.cpp paths.cpp worker_process.cpp worker_service.cpp)
 target_link_libraries(shaderc_cook_platform PUBLIC Threads::Threads PRIVATE uv_a)
 target_include_directories(shaderc_cook_platform SYSTEM PRIVATE ${SHADERC_COOK_UTFCPP_INCLUDE_DIR})
+
+if(LINUX AND NOT SHADERC_COOK_TUNING)
+  target_compile_definitions(shaderc_cook_platform PRIVATE SHADERC_COOK_LOADS_CURL)
+  target_include_directories(shaderc_cook_platform SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
+else()
+  target_link_libraries(shaderc_cook_platform PRIVATE CURL::libcurl)
+  target_compile_definitions(shaderc_cook_platform PRIVATE $<$<BOOL:${LINUX}>:SHADERC_COOK_STATIC_GLIBC>)
+endif()
 
 if(WIN32)
   target_sources(shaderc_cook_platform PRIVATE windows/job_tokens.cpp windows/system.cpp windows/workers.cpp)

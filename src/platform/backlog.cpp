@@ -13,13 +13,17 @@ constexpr std::size_t pieces_for_a_thread = 16;
 void Backlog::add(std::function<void()> work) {
     constexpr std::size_t longest = 256;  // Each piece holds a module, so past this the caller helps out.
     std::unique_lock lock(mutex_);
-    if (most_threads_ == 0 || waiting_.size() == longest) {
+    try {
+        if (threads_.size() < most_threads_ && waiting_.size() >= pieces_for_a_thread * threads_.size())
+            threads_.push_back(std::async(std::launch::async, [this] { drain(); }));
+    } catch (const std::system_error&) {
+        most_threads_ = threads_.size();
+    }
+    if (threads_.empty() || waiting_.size() == longest) {
         lock.unlock();
         return work();
     }
     waiting_.push_back(std::move(work));
-    if (threads_.size() < most_threads_ && waiting_.size() > pieces_for_a_thread * threads_.size())
-        threads_.push_back(std::async([this] { drain(); }));
     if (waiting_.size() % pieces_for_a_thread == 0) has_news_.notify_one();
 }
 

@@ -19,6 +19,7 @@ public:
     Backlog& operator=(const Backlog&) = delete;
     ~Backlog() { close(); }
 
+    /// Any thread may call it.
     void add(std::function<void()> work);
 
     /// Returns when all is done, and passes on an exception.
@@ -28,7 +29,7 @@ private:
     void close();
     void drain();
 
-    const unsigned most_threads_;
+    std::size_t most_threads_;
     std::mutex mutex_;
     std::condition_variable has_news_;
     std::deque<std::function<void()>> waiting_;

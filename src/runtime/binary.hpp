@@ -60,7 +60,8 @@ std::string to_binary(const T& value) {
 /// No input makes it recurse deeply, or allocate more elements than there are bytes.
 class BinaryReader {
 public:
-    explicit BinaryReader(std::string_view bytes) : rest_(bytes), elements_left_(bytes.size()) {}
+    explicit BinaryReader(std::string_view bytes, std::size_t most_elements = SIZE_MAX)
+        : rest_(bytes), elements_left_(std::min(bytes.size(), most_elements)) {}
 
     [[nodiscard]] bool is_at_end() const { return rest_.empty(); }
 
@@ -163,9 +164,9 @@ private:
 };
 
 template <class T>
-std::optional<T> from_binary(std::string_view bytes) {
+std::optional<T> from_binary(std::string_view bytes, std::size_t most_elements = SIZE_MAX) {
     std::optional<T> value(std::in_place);
-    BinaryReader reader(bytes);
+    BinaryReader reader(bytes, most_elements);
     if (!reader.read(*value) || !reader.is_at_end()) value.reset();
     return value;
 }

@@ -9,6 +9,8 @@ namespace shaderc_cook {
 struct Limits {
     std::chrono::duration<double> time{120};
     std::uint64_t memory_mib = 4096;
+
+    bool operator==(const Limits&) const = default;
 };
 
 }  // namespace shaderc_cook

@@ -66,17 +66,32 @@ public:
     ~Run() { keep_job_slots(0); }
 
     void finish() {
-        while (unfinished_ > 0) {
+        if (!batch_.likely_version.empty()) pool_.warm_one_for(batch_.likely_version);
+        while (!is_done()) {
+            take_late_tasks();
             for (Worker& worker : pool_.workers_) feed(worker);
             for (Worker& worker : pool_.workers_) enlist(worker);
             keep_job_slots(busy_workers());
-            if (unfinished_ > 0) collect();
+            if (!is_done()) collect();
         }
     }
 
 private:
     /// What earlier stages left in a worker counts towards its memory, and might even be what made it crash.
     enum class Blame : std::uint8_t { always, if_fresh };
+
+    [[nodiscard]] bool is_done() const { return unfinished_ == 0 && !batch_.more_tasks; }
+
+    void take_late_tasks() {
+        if (!batch_.more_tasks) return;
+        auto tasks = batch_.more_tasks(scheduler_.is_empty());
+        if (!tasks) {
+            batch_.more_tasks = {};
+            return;
+        }
+        unfinished_ += tasks->size();
+        for (Task& task : *tasks) scheduler_.add(std::move(task));
+    }
 
     [[nodiscard]] std::size_t busy_workers() const {
         const auto is_busy = [](const Worker& worker) { return !worker.assignments.empty(); };
@@ -148,7 +163,7 @@ private:
         };
         if (busy_workers() != 0 && std::all_of(pool_.workers_.begin(), pool_.workers_.end(), can_wait))
             std::this_thread::sleep_for(nap);
-        WorkerProcess::wait_for_news(tick);
+        WorkerProcess::wait_for_news(batch_.more_tasks ? tick / 5 : tick);
         receive_all();
     }
 
@@ -273,11 +288,14 @@ void WorkerPool::run(Batch batch) {
 void WorkerPool::warm_up(const std::set<std::string>& versions) {
     is_kept_warm_ = true;
     dying_.clear();
-    for (const std::string& version : versions) {
-        const auto is_warm = [&](const Worker& worker) { return worker.state.versions.contains(version); };
-        if (std::none_of(workers_.begin(), workers_.end(), is_warm))
-            std::ignore = send(workers_.front(), {version, {}}, WarmUpOrder{version});  // The next cook tries again.
-    }
+    for (const std::string& version : versions) warm_one_for(version);
+}
+
+void WorkerPool::warm_one_for(const std::string& version) {
+    const auto is_warm = [&](const Worker& worker) { return worker.state.versions.contains(version); };
+    if (std::none_of(workers_.begin(), workers_.end(), is_warm))
+        std::ignore =
+            send(workers_.front(), {version, {}}, WarmUpOrder{version});  // A batch that needs it tries again.
 }
 
 void WorkerPool::dismiss() {

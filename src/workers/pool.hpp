@@ -26,6 +26,10 @@ public:
         /// Called once for each task, with the packed reply. An error ends the sentence "the compiler ...".
         std::function<void(std::size_t id, Result<std::string> reply)> finish{};
         std::function<void(const std::string& note)> take_note{};
+
+        /// For tasks that come late. It is asked again and again, until it gives nothing.
+        std::function<std::optional<std::vector<Task>>(bool is_short_of_work)> more_tasks{};
+        std::string likely_version{};  ///< Of those. One worker warms up for it in the meantime.
     };
 
     void run(Batch batch);
@@ -58,6 +62,7 @@ private:
 
     class Run;
 
+    void warm_one_for(const std::string& version);
     Result<void> send(Worker& worker, Assignment assignment, Order order);
 
     std::vector<Worker> workers_;

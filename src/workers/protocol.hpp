@@ -21,7 +21,7 @@ inline constexpr std::string_view note_of_going_on = "going on";
 
 /// Compile a stage, and put it in the cache. A note names each header before it is read.
 struct CompileOrder {
-    std::string cache_dir{};
+    std::string cache_dir{};  ///< If empty, the worker keeps what it can in memory.
     bool may_read_cache = true;
     bool may_write_cache = true;
     StageRequest stage{};
@@ -53,12 +53,14 @@ struct CompileReply {
     CompiledStage stage{};
     CacheWrites cache_writes{};
     WorkDone work{};
+    float seconds = 0;
 };
 
 template <>
 inline constexpr auto fields<CompileReply> = field_list(field("stage", &CompileReply::stage),
                                                         field("cacheWrites", &CompileReply::cache_writes),
-                                                        field("work", &CompileReply::work));
+                                                        field("work", &CompileReply::work),
+                                                        field("seconds", &CompileReply::seconds));
 
 /// The reply is a CompileReply whose one file is the text. Nothing is cached.
 struct PreprocessOrder {

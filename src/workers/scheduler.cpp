@@ -16,9 +16,13 @@ constexpr std::size_t line_for_each_in_hand = 16;
 
 }  // namespace
 
-Scheduler::Scheduler(std::vector<Task> tasks) {
+void put_dearest_first(std::vector<Task>& tasks) {
     std::stable_sort(tasks.begin(), tasks.end(), [](const Task& a, const Task& b) { return a.cost > b.cost; });
-    for (Task& task : tasks) queues_[task.version].push_back(std::move(task));
+}
+
+Scheduler::Scheduler(std::vector<Task> tasks) {
+    put_dearest_first(tasks);
+    for (Task& task : tasks) add(std::move(task));
 }
 
 std::optional<Task> Scheduler::next_for(const WorkerState& worker, std::size_t in_hand, std::size_t pool_size) {
@@ -65,5 +69,11 @@ std::optional<Task> Scheduler::take(const std::string& version) {
 }
 
 void Scheduler::put_back(Task task) { queues_[task.version].push_front(std::move(task)); }
+
+void Scheduler::add(Task task) { queues_[task.version].push_back(std::move(task)); }
+
+bool Scheduler::is_empty() const {
+    return std::all_of(queues_.begin(), queues_.end(), [](const auto& entry) { return entry.second.empty(); });
+}
 
 }  // namespace shaderc_cook

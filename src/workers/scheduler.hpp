@@ -30,6 +30,8 @@ struct Task {
     bool is_optimized = false;
 };
 
+void put_dearest_first(std::vector<Task>& tasks);
+
 struct WorkerState {
     std::set<std::string> versions{};  ///< Warm, or on the way.
     bool is_quick = false;             ///< Its last stage was.
@@ -51,6 +53,10 @@ public:
     /// The next in line for this version, whoever is warm.
     std::optional<Task> take(const std::string& version);
     void put_back(Task task);
+
+    /// Behind those that wait already.
+    void add(Task task);
+    [[nodiscard]] bool is_empty() const;
 
 private:
     std::map<std::string, std::deque<Task>> queues_;  ///< By version.

@@ -1,4 +1,5 @@
 // What runs inside a worker process.
+#include <chrono>
 #include <cstdlib>
 
 #include "compiler/reflect/reflect.hpp"
@@ -8,29 +9,25 @@
 #include "runtime/binary.hpp"
 #include "runtime/document.hpp"
 #include "runtime/path_strings.hpp"
-#include "shaderc_cook/layout.hpp"
 #include "workers/disk_sources.hpp"
 #include "workers/protocol.hpp"
 
 namespace shaderc_cook {
 namespace {
 
-void add_sidecar(CompiledStage& stage, const Sidecar& sidecar) {
-    stage.files.push_back(to_json(sidecar));
-    stage.packed_sidecar = to_binary(sidecar);
-    stage.hashes = {sidecar.stable_hash, layout_hash(sidecar.reflection), sidecar.usage.hash, sidecar.spirv_hash};
+/// `stage` has its module already.
+void add_sidecar(CompiledStage& stage, const Sidecar* sidecar) {
+    if (sidecar != nullptr) stage.files.push_back(to_json(*sidecar));
+    stage.describe(sidecar);
 }
 
 CompiledStage ready_to_write(StageOutput output, const Digest& contents) {
     CompiledStage stage{
         .probes = std::move(output.probes), .contents = contents, .diagnostics = std::move(output.diagnostics)};
     if (output.text) stage.files.push_back(std::move(*output.text));
-    if (!output.module.empty()) stage.files.emplace_back(bytes_of(output.module));
-    if (output.sidecar) {
-        add_sidecar(stage, *output.sidecar);
-    } else if (!output.module.empty()) {
-        stage.hashes.spirv = hash_of_bytes(stage.files[0]);
-    }
+    if (output.module.empty()) return stage;
+    stage.files.emplace_back(bytes_of(output.module));
+    add_sidecar(stage, output.sidecar ? &*output.sidecar : nullptr);
     return stage;
 }
 
@@ -51,9 +48,8 @@ CompiledStage adopted(const StageRequest& request, FileState& state) {
         return failed("this is not a SPIR-V module with an entry point for Vulkan");
     state = {digest_of_bytes(module->bytes), module->stamp.id};
     stage.contents = digest_of_files({state});
-    stage.hashes.spirv = hash_of_bytes(module->bytes);
     stage.files.push_back(std::move(module->bytes));
-    if (request.options.reflect) add_sidecar(stage, *sidecar);
+    add_sidecar(stage, request.options.reflect ? &*sidecar : nullptr);
     return stage;
 }
 
@@ -126,7 +122,9 @@ private:
     }
 
     std::string carry_out(const CompileOrder& order, const Notify& notify) {
-        if (!cache_) cache_ = std::make_shared<const StageCache>(Cache(order.cache_dir, order.may_write_cache));
+        if (!cache_)
+            cache_ = std::make_shared<const StageCache>(Cache(order.cache_dir, order.may_write_cache, memory_));
+        const auto start = std::chrono::steady_clock::now();
         CompileReply reply;
         if (auto stage = result_of_sibling(order, notify, reply.cache_writes)) {
             reply.stage = std::move(*stage);
@@ -148,6 +146,7 @@ private:
         }
         if (!reply.stage.files.empty() && order.may_write_cache)
             reply.cache_writes.add(cache_->store(order.stage, states, reply.stage, shared.key_to_fill));
+        reply.seconds = std::chrono::duration<float>(std::chrono::steady_clock::now() - start).count();
         return to_binary(reply);
     }
 
@@ -166,6 +165,7 @@ private:
     std::uint64_t batch_ = 0;
     DiskSources sources_;
     std::shared_ptr<const StageCache> cache_;
+    std::shared_ptr<MemoryStore> memory_ = std::make_shared<MemoryStore>(std::size_t{32} << 20);
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "support/expect.hpp"
+#include "linux/cache_server.hpp"
 
 namespace shaderc_cook::test {
 namespace {
@@ -178,10 +178,14 @@ TEST_F(Recipes, GitHubActionsCommands) {
               R"({"output": "../build/spv", "includeDirs": ["../lib"], "matrix": {"N": [1, 2, 3, 4, 5, 6]}})");
     const Strings sharded = commands_of(recipe("ci.md", "# .github/workflows/sharded.yml"));
     ASSERT_EQ(sharded.size(), 2U);
+    const CacheServer server;
+    const auto run_job = [&](const char* shard, const std::string& command) {
+        box.remove("build");
+        return run({"env", shard, "SHADERC_COOK_REMOTE_CACHE=" + server.url(), write_token, "sh", "-c", command});
+    };
     for (const char* shard : {"SHARD=1", "SHARD=2", "SHARD=3", "SHARD=4"})
-        ASSERT_EQ(run({"env", shard, "sh", "-c", sharded[0]}).status, 0);
-    box.remove("build");
-    EXPECT_TRUE(fails_with(run({"sh", "-c", sharded[1]}), 0, {" 6 cached"}));
+        ASSERT_EQ(run_job(shard, sharded[0]).status, 0);
+    EXPECT_TRUE(fails_with(run_job("SHARD=", sharded[1]), 0, {"cook: 6 cached (6 remote)"}));
     box.remove("build");
     for (const char* first_line : {"# .github/workflows/build.yml", "# .github/workflows/check.yml"}) {
         EXPECT_TRUE(

@@ -1,5 +1,9 @@
 #include "parsers.hpp"
 
+#include "cache/remote_settings.hpp"
+#include "cache/sealing.hpp"
+#include "cache/shared_entry.hpp"
+#include "compiler/compile.hpp"
 #include "compiler/glsl/info_log.hpp"
 #include "compiler/glsl/shield.hpp"
 #include "compiler/source.hpp"
@@ -122,6 +126,19 @@ void exercise_text(std::string_view bytes) {
     if (const auto glob = Glob::parse(bytes.substr(0, 64))) static_cast<void>(glob->matches("a/b/c.vert"));
 }
 
+/// What comes from a remote cache, and what decides the key that it is asked for.
+void exercise_sharing(std::string_view bytes) {
+    static_cast<void>(unpack_shared_entry({}, seal(std::string(bytes), {}), {}));
+    for (const char* start : {"", "http://"}) {
+        if (const auto url = checked_remote_url(concat(start, bytes.substr(0, 24))); url && !url->empty())
+            static_cast<void>(RemoteSettings{*url}.may_send_token());
+    }
+    const auto source = std::make_shared<Source>(Source{.exists = true, .text = std::string(bytes)});
+    const SourceReader reader{
+        [&](const std::string& path) { return path == "/a.comp" ? source : std::make_shared<Source>(); }, {}};
+    require(!likely_probes({.source = "/a.comp"}, reader).empty(), "a stage is likely to read its source");
+}
+
 }  // namespace
 
 void exercise_parsers(std::string_view bytes) {
@@ -131,6 +148,7 @@ void exercise_parsers(std::string_view bytes) {
     exercise_sidecar(bytes);
     exercise_manifest(bytes);
     exercise_text(bytes);
+    exercise_sharing(bytes);
     std::vector<char> pack(bytes.begin(), bytes.end());
     exercise_pack(pack);
     mend_pack(pack);

@@ -1,5 +1,6 @@
 add_executable(shaderc-cook-benchmark
-  chart.cpp generator.cpp library_rows.cpp main.cpp permutation_rows.cpp programs.cpp results.cpp rows.cpp timing.cpp workspace.cpp)
+  chart.cpp generator.cpp library_rows.cpp main.cpp permutation_rows.cpp programs.cpp results.cpp rows.cpp
+  sharing_rows.cpp timing.cpp workspace.cpp)
 shaderc_cook_own_target(shaderc-cook-benchmark)
 target_compile_definitions(shaderc-cook-benchmark PRIVATE SHADERC_COOK_TOOL="$<TARGET_FILE:shaderc_cook_cli>"
                                                           SHADERC_COOK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -26,7 +26,7 @@ struct BenchmarkOptions {
 };
 
 constexpr auto rows_on_the_plain_tree =
-    name_list("clean", "define", "axes", "no-change", "library", "compiler", "commands", "edit");
+    name_list("clean", "define", "axes", "no-change", "library", "compiler", "commands", "edit", "worker");
 
 class Session {
 public:
@@ -53,6 +53,7 @@ public:
             if (wants("compiler")) add(compiler_rows(builds, options_.rounds));
             if (wants("commands")) add(command_rows(builds, options_.rounds));
             if (wants("edit")) add(edit_rows(builds, options_.rounds, options_.watch_edits));
+            if (wants("worker")) add(bazel_worker_rows(builds, options_.rounds));
         }
         if (wants("optimized")) {
             const Tree heavy = is_generated ? heavy_stages(workload.seed, std::max(options_.stages / 10, 1U)) : plain;
@@ -67,6 +68,10 @@ public:
         }
         if (is_generated && wants("large"))
             add(no_change_rows(builds_of("large", small_stages(workload.seed, 5000), {}), options_.rounds));
+        if (wants("remote")) {
+            const Tree many = is_generated ? small_stages(workload.seed, options_.stages * 100 / 7) : plain;
+            add(remote_rows(builds_of("remote", many, {}), options_.rounds));
+        }
         for (const std::size_t count : {5'000U, 50'000U}) {
             if (!is_generated || !wants("permutations")) break;
             const std::string name = concat(count, "-permutations");
@@ -108,7 +113,7 @@ private:
 };
 
 int run_benchmark(int argc, char** argv) {
-    std::vector<std::string> all_rows{"ninja", "optimized", "engine", "large", "permutations"};
+    std::vector<std::string> all_rows{"ninja", "optimized", "engine", "large", "remote", "permutations"};
     all_rows.insert(all_rows.begin(), rows_on_the_plain_tree.begin(), rows_on_the_plain_tree.end());
     BenchmarkOptions options;
     BenchmarkResult result{.name = "benchmark", .workload = {.jobs = usable_cores(), .rows = all_rows}};

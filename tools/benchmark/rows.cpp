@@ -1,13 +1,12 @@
 #include "rows.hpp"
 
-#include <csignal>
 #include <fstream>
 #include <thread>
 
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "compiler/options.hpp"
+#include "editor.hpp"
 #include "platform/file_events.hpp"
 #include "platform/files.hpp"
 #include "platform/paths.hpp"
@@ -24,10 +23,6 @@ namespace {
 /// Quick rows are noisy and cheap, so they get this many times the rounds.
 constexpr unsigned quick = 10;
 
-std::string row_name(std::string_view what, const TreeBuilds& builds) {
-    return concat(what, ", ", counted(builds.stages().size(), "stage"));
-}
-
 Contender again(Contender contender, std::function<void()> prepare = {}) {
     contender.prepare = std::move(prepare);
     return contender;
@@ -40,39 +35,6 @@ auto batched_in(const TreeBuilds& builds) {
 Contender command(const TreeBuilds& builds, const CommandLine& line, std::function<void()> prepare = {}) {
     return {"shaderc-cook", std::move(prepare), [&builds, line] { run_all({line}, builds.sources()); }, {}};
 }
-
-/// Saves one stage with a new constant each time, which changes both of its outputs.
-class Editor {
-public:
-    explicit Editor(const TreeBuilds& builds)
-        : stage_(builds.stages()[builds.stages().size() / 2]),
-          path_(builds.sources() / stage_),
-          module_(builds.scratch() / "ours" / (stage_ + ".spv")),
-          original_(read_file(path_)->bytes) {}
-
-    [[nodiscard]] const std::string& stage() const { return stage_; }
-    [[nodiscard]] const std::string& module() const { return module_; }
-
-    void save() {
-        write_file(path_, concat(original_, "\nlayout(constant_id = 900) const int EDIT = ", ++edits_, ";\n"));
-    }
-
-    void check() const {
-        const auto cooked = load_stage(module_);
-        if (!cooked || cooked->sidecar.reflection.spec_constants.empty() ||
-            cooked->sidecar.reflection.spec_constants.back().default_value !=
-                ConstantValue(static_cast<double>(edits_))) {
-            throw std::runtime_error("the edit did not reach " + module_);
-        }
-    }
-
-private:
-    std::string stage_;
-    std::string path_;
-    std::string module_;
-    std::string original_;
-    unsigned edits_ = 0;
-};
 
 Rows watch_rows(const TreeBuilds& builds, Editor& editor, unsigned rounds, unsigned more_edits) {
     auto events = FileEvents::open();
@@ -88,12 +50,7 @@ Rows watch_rows(const TreeBuilds& builds, Editor& editor, unsigned rounds, unsig
                 std::any_of(seen.begin(), seen.end(), [&](const FileEvent& event) { return event.path == sidecar; });
         }
     };
-    const auto stop = [](const int* id) {
-        kill(*id, SIGTERM);
-        waitpid(*id, nullptr, 0);
-    };
-    const int id = start(builds.cook_command({"--watch"}), builds.sources());
-    const std::unique_ptr<const int, decltype(stop)> watcher(&id, stop);
+    const Background watcher(builds.cook_command({"--watch"}), builds.sources());
     std::this_thread::sleep_for(1s);
     const auto settle = [] { std::this_thread::sleep_for(60ms); };
     const auto pair = [&](const Peers& peers) { return again(builds.pair_for(editor.stage(), peers), settle); };
@@ -140,6 +97,10 @@ Contender cmake_build(const TreeBuilds& builds) {
 }
 
 }  // namespace
+
+std::string row_name(std::string_view what, const TreeBuilds& builds) {
+    return concat(what, ", ", counted(builds.stages().size(), "stage"));
+}
 
 Rows clean_rows(const TreeBuilds& builds, unsigned rounds, bool with_ninja) {
     Rows rows = race(row_name("clean cook", builds), builds.against(builds.ours(), batched_in(builds)), rounds);

@@ -7,6 +7,8 @@ namespace shaderc_cook::benchmark {
 
 using Rows = std::vector<Measurement>;
 
+std::string row_name(std::string_view what, const TreeBuilds& builds);
+
 /// A clean cook, and a fresh checkout with a restored cache. Ninja is slow enough to be optional.
 Rows clean_rows(const TreeBuilds& builds, unsigned rounds, bool with_ninja);
 
@@ -20,6 +22,9 @@ Rows no_change_rows(const TreeBuilds& builds, unsigned rounds);
 
 /// One edited stage, in a new process and under --watch. `more_edits` follow, to see whether memory grows.
 Rows edit_rows(const TreeBuilds& builds, unsigned rounds, unsigned more_edits);
+
+/// One edited stage as Bazel's action: a request to a worker, against a new process.
+Rows bazel_worker_rows(const TreeBuilds& builds, unsigned rounds);
 
 /// link, verify, --check, generated C++ and a no-change `cmake --build`.
 Rows command_rows(const TreeBuilds& builds, unsigned rounds);
@@ -35,6 +40,9 @@ Rows ignored_axes_rows(const TreeBuilds& builds, unsigned rounds);
 
 /// `builds` has `engine_stages`: a clean cook of all their permutations.
 Rows engine_rows(const TreeBuilds& builds, unsigned rounds);
+
+/// Against a cook with no server: all hits, all misses, and all misses with uploads. The server is 20 ms away.
+Rows remote_rows(const TreeBuilds& builds, unsigned rounds);
 
 /// `tree` is a `permuted_stage` with `count` permutations, which no peer takes in a bearable time.
 Rows permutation_rows(const std::filesystem::path& scratch, const Tree& tree, std::size_t count,

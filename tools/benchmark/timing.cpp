@@ -1,6 +1,7 @@
 #include "timing.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <fstream>
 #include <map>
 #include <thread>
@@ -49,6 +50,11 @@ int start(const CommandLine& command, const std::filesystem::path& folder) {
     posix_spawn_file_actions_destroy(&actions);
     if (error != 0) throw std::system_error(error, std::generic_category(), command[0]);
     return id;
+}
+
+Background::~Background() {
+    kill(id_, SIGTERM);
+    waitpid(id_, nullptr, 0);
 }
 
 void run_all(const std::vector<CommandLine>& commands, const std::filesystem::path& folder, unsigned jobs) {

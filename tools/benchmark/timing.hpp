@@ -20,6 +20,18 @@ inline CommandLine with(CommandLine command, const CommandLine& more) {
 /// Starts a program whose output is appended to `folder`/../log. Returns its process id.
 int start(const CommandLine& command, const std::filesystem::path& folder);
 
+/// A program that runs until this ends.
+class Background {
+public:
+    Background(const CommandLine& command, const std::filesystem::path& folder) : id_(start(command, folder)) {}
+    Background(const Background&) = delete;
+    Background& operator=(const Background&) = delete;
+    ~Background();
+
+private:
+    int id_;
+};
+
 /// Runs `jobs` at a time, and throws if one fails.
 void run_all(const std::vector<CommandLine>& commands, const std::filesystem::path& folder, unsigned jobs = 1);
 

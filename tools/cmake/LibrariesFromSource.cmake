@@ -42,6 +42,32 @@ block()
   endif()
 endblock()
 
+# Only HTTP and HTTPS, with the system's TLS. An ordinary Linux build loads the system's libcurl instead.
+if(WIN32 OR SHADERC_COOK_TUNING)
+  block()
+    set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
+    set(CMAKE_POLICY_DEFAULT_CMP0126 NEW)
+    set(CMAKE_EXPORT_COMPILE_COMMANDS OFF)
+    set(CMAKE_UNITY_BUILD ON)
+    set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+    foreach(option BUILD_CURL_EXE BUILD_EXAMPLES BUILD_LIBCURL_DOCS BUILD_MISC_DOCS BUILD_SHARED_LIBS BUILD_TESTING CURL_BROTLI
+                   CURL_USE_LIBPSL CURL_USE_LIBSSH2 CURL_USE_PKGCONFIG CURL_ZLIB CURL_ZSTD ENABLE_CURL_MANUAL PICKY_COMPILER
+                   USE_LIBIDN2 USE_NGHTTP2)
+      set(${option} OFF)
+    endforeach()
+    foreach(option CURL_DISABLE_ALTSVC CURL_DISABLE_COOKIES CURL_DISABLE_HSTS CURL_DISABLE_INSTALL CURL_DISABLE_NETRC HTTP_ONLY
+                   OPENSSL_USE_STATIC_LIBS)
+      set(${option} ON)
+    endforeach()
+    if(WIN32)
+      set(CURL_USE_SCHANNEL ON)
+    else()
+      set(CURL_CA_BUNDLE /etc/ssl/certs/ca-certificates.crt)
+    endif()
+    shaderc_cook_add_library_source(curl)
+  endblock()
+endif()
+
 target_compile_options(glslang PRIVATE ${SHADERC_COOK_GLSLANG_OPTIONS})
 
 # Each file of the optimizer and the validator parses the same large headers, which was most of their build time.

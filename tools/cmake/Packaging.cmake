@@ -26,6 +26,7 @@ endif()
 
 install(DIRECTORY include/shaderc_cook TYPE INCLUDE)
 install(DIRECTORY docs/schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/shaderc-cook)
+install(FILES tools/bazel/shaderc_cook.bzl DESTINATION ${CMAKE_INSTALL_DATADIR}/shaderc-cook)
 # The manual, and all that it links to, as they lie in the source tree.
 install(DIRECTORY docs include shaders TYPE DOC PATTERN "*.1" EXCLUDE PATTERN ".*" EXCLUDE)
 install(DIRECTORY tools/example DESTINATION ${CMAKE_INSTALL_DOCDIR}/tools)
@@ -58,6 +59,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION devel)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, libcurl4")  # For a remote cache.
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake (>= 3.25), libvulkan-dev")
   include(CPack)
 endif()

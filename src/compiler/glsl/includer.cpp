@@ -75,6 +75,16 @@ const ProbedFiles::File& ProbedFiles::probe(std::uint32_t root, std::string path
     return file;
 }
 
+const ProbedFiles::File& ProbedFiles::probe_header(std::uint32_t root, std::string_view folder, std::string_view name) {
+    return probe(root, header_path(folder, unshield(std::string(name))));
+}
+
+const ProbedFiles::File& ProbedFiles::probe_pre_include(std::size_t index) {
+    const CompileOptions& options = request_.options;
+    return probe(static_cast<std::uint32_t>(options.include_dirs.size() + 1 + index),
+                 std::string(file_name_of(options.pre_include[index])));
+}
+
 std::vector<Probe> ProbedFiles::probes() const {
     std::vector<Probe> probes;
     probes.reserve(in_order_.size());
@@ -132,20 +142,17 @@ void Includer::releaseInclude(IncludeResult* result) {
 
 IncludeResult* Includer::try_file(std::uint32_t root, std::string_view folder, const char* name) {
     if (failure_) return nullptr;
-    const ProbedFiles::File& file = files_.probe(root, header_path(folder, unshield(name)));
+    const ProbedFiles::File& file = files_.probe_header(root, folder, name);
     if (file.source->exists) return enter(file);
     misses_.push_back(&file);
     return nullptr;
 }
 
 IncludeResult* Includer::pre_include() {
-    const CompileOptions& options = files_.request().options;
-    const std::string name(file_name_of(options.pre_include[pre_includes_++]));
-    const ProbedFiles::File& file =
-        files_.probe(static_cast<std::uint32_t>(options.include_dirs.size() + pre_includes_), name);
+    const ProbedFiles::File& file = files_.probe_pre_include(pre_includes_++);
     if (file.source->exists) return enter(file);
     misses_ = {&file};
-    if (!failure_) failure_ = Diagnostic{.message = not_found(name)};
+    if (!failure_) failure_ = Diagnostic{.message = not_found(file.probe.path)};
     return nullptr;
 }
 

@@ -23,6 +23,10 @@ public:
 
     const File& probe(std::uint32_t root, std::string path);
 
+    /// `name` is as it stands in an `#include`.
+    const File& probe_header(std::uint32_t root, std::string_view folder, std::string_view name);
+    const File& probe_pre_include(std::size_t index);
+
     [[nodiscard]] const StageRequest& request() const { return request_; }
     [[nodiscard]] const SourceReader& reader() const { return reader_; }
     [[nodiscard]] const File& stage_file() const { return *in_order_.front(); }
