@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "cache/shared_entry.hpp"
+#include "platform/files.hpp"
 #include "runtime/strings.hpp"
 
 namespace shaderc_cook {
@@ -10,6 +11,10 @@ namespace {
 
 /// A few may be damaged, and an upload mends them. More mean that this is no cache of ours.
 constexpr unsigned most_bad_entries = 8;
+
+/// A server may refuse one entry, as too large, and take the rest. One that refuses this many more than it took is
+/// full.
+constexpr std::size_t most_refusals = 8;
 
 constexpr std::uint64_t most_bytes_to_upload = 4 * max_shared_entry_bytes;
 
@@ -25,6 +30,10 @@ RemoteCache::RemoteCache(RemoteSettings settings, unsigned connections)
     : settings_(std::move(settings)), connections_(connections), may_upload_(settings_.may_write) {
     if (!settings_.token.empty() && !settings_.may_send_token())
         note_trouble("was not sent the token, which needs https://");
+    if (!settings_.authorities.empty() && stamp_of(settings_.authorities).kind == FileKind::missing) {
+        give_up(concat("SHADERC_COOK_REMOTE_CA names ", settings_.authorities, ", which does not exist"));
+        return;
+    }
     auto client = HttpClient::open({settings_.may_send_token() ? settings_.token : "", settings_.authorities,
                                     !settings_.is_on_this_machine(), connections, max_shared_entry_bytes});
     if (!client) {
@@ -63,9 +72,14 @@ void RemoteCache::get(const Digest& key, OnAnswer on_answer) {
 
 void RemoteCache::put(const Digest& key, std::string entry) {
     const std::lock_guard lock(mutex_);
+    ++uploads_.offered;
     if (!may_upload_) return;
     bytes_to_upload_ += entry.size();
-    if (bytes_to_upload_ > most_bytes_to_upload) return stop_uploads("it is too slow");
+    if (bytes_to_upload_ > most_bytes_to_upload) {
+        note_trouble("did not take all uploads: it is too slow");
+        may_upload_ = false;
+        return;
+    }
     waiting_.push_back(
         {url_of(key), std::move(entry), [this](const Result<HttpAnswer>& answer) { take_upload(answer); }});
 }
@@ -91,6 +105,8 @@ std::optional<Diagnostic> RemoteCache::finish() {
         thread_.get();
     }
     if (trouble_.empty()) return std::nullopt;
+    if (const std::size_t lost = uploads_.offered - uploads_.taken; lost != 0)
+        append(trouble_, "; it lacks ", counted(lost, "stage"), ", which a cook with --force would upload");
     return Diagnostic{{}, 0, concat("the remote cache at ", settings_.url, ' ', trouble_), Severity::warning};
 }
 
@@ -141,16 +157,16 @@ void RemoteCache::take_download(std::size_t number, Result<HttpAnswer> answer) {
 
 void RemoteCache::take_upload(const Result<HttpAnswer>& answer) {
     const std::lock_guard lock(mutex_);
-    if (!answer || answer->status / 100 != 2) stop_uploads(cause_in(answer));
+    if (answer && answer->status / 100 == 2) {
+        ++uploads_.taken;
+        return;
+    }
+    note_trouble("did not take all uploads: " + cause_in(answer));
+    if (++uploads_.refused > uploads_.taken + most_refusals) may_upload_ = false;
 }
 
 void RemoteCache::note_trouble(const std::string& what) {
     if (trouble_.empty()) trouble_ = what;
-}
-
-void RemoteCache::stop_uploads(const std::string& why) {
-    note_trouble("did not take all uploads: " + why);
-    may_upload_ = false;
 }
 
 void RemoteCache::give_up(const std::string& why) {

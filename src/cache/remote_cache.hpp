@@ -48,9 +48,8 @@ private:
     void take_download(std::size_t number, Result<HttpAnswer> answer);
     void take_upload(const Result<HttpAnswer>& answer);
 
-    /// These three need `mutex_` held.
+    /// These two need `mutex_` held.
     void note_trouble(const std::string& what);
-    void stop_uploads(const std::string& why);
     void give_up(const std::string& why);
 
     const RemoteSettings settings_;
@@ -62,6 +61,11 @@ private:
     std::deque<HttpClient::Request> waiting_;
     std::map<std::size_t, OnAnswer> unanswered_;
     std::size_t gets_ = 0;
+    struct {
+        std::size_t offered = 0;
+        std::size_t taken = 0;
+        std::size_t refused = 0;
+    } uploads_;
     std::uint64_t bytes_to_upload_ = 0;
     unsigned bad_entries_ = 0;
     Seconds patience_ = full_patience;

@@ -57,8 +57,12 @@ std::vector<Diagnostic> undeclared_inputs(const std::vector<std::string>& read,
     for (const std::string& file : read) {
         if (paths.contains(file)) continue;
         while (ids.size() < declared.size()) ids.push_back(stamp_of(declared[ids.size()]).id);
-        if (std::find(ids.begin(), ids.end(), stamp_of(file).id) == ids.end())
-            errors.push_back({file, 0, "the cook read this file, but the Bazel rule does not list it in srcs or hdrs"});
+        const FileId id = stamp_of(file).id;
+        if (std::find(ids.begin(), ids.end(), id) != ids.end()) continue;
+        ids.push_back(id);  // So that it is named once.
+        errors.push_back({file, 0,
+                          "the cook read this file, but the Bazel rule does not list it; add it to srcs or hdrs, or "
+                          "keep the manifest from finding it"});
     }
     return errors;
 }

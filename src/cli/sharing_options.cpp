@@ -2,6 +2,8 @@
 
 #include <charconv>
 
+#include "platform/paths.hpp"
+
 namespace shaderc_cook {
 namespace {
 
@@ -38,7 +40,7 @@ void add_sharing_options(OptionParser& parser, CookRequest& request) {
     no_cache->excludes(url, write)->excludes("--cache-dir", "--watch");
     parser.path("--save-results", "FILE", request.save_results, "Write the stages to FILE, in place of outputs")
         ->needs(no_cache)
-        ->excludes("--check", "--depfile", "--stamp");
+        ->excludes("--check", "--depfile", "--stamp", "--header", "--embed", "--pack");
     parser.value("--load-results", "FILE", "Take stages from such a file", [&](const std::string& file) {
         request.load_results.push_back(parser.absolute("--load-results", file));
     });
@@ -57,7 +59,8 @@ void complete_sharing_options(CookRequest& request) {
     }
     remote.token =
         required("SHADERC_COOK_REMOTE_TOKEN", checked_remote_token(environment_variable("SHADERC_COOK_REMOTE_TOKEN")));
-    remote.authorities = environment_variable("SHADERC_COOK_REMOTE_CA");
+    if (const std::string file = environment_variable("SHADERC_COOK_REMOTE_CA"); !file.empty())
+        remote.authorities = absolute_path(file, current_folder());
 }
 
 }  // namespace shaderc_cook

@@ -6,7 +6,7 @@
 
 namespace shaderc_cook {
 
-/// After `--watch`, `--check` and `--cache-dir`, some of which they exclude.
+/// After the other options of a cook, some of which they exclude.
 void add_sharing_options(OptionParser& parser, CookRequest& request);
 
 /// After parsing. It throws as a parser does.

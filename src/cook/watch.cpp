@@ -138,7 +138,8 @@ Result<void> watch(CookRequest request, const Progress& progress,
     ToldOutputs told;
     CookResult result = told.since_last(cook(request, equipment, progress));
     request.force = false;
-    request.remote.least_stages = 32;  // A warm compiler is done with a few before a server has answered.
+    // A warm compiler is done with a few before a server has answered.
+    if (!request.remote.may_write) request.remote.least_stages = 32;
     equipment.workers.warm_up(versions_of(result));
     Interests interests(request, result);
     for (bool is_worth_telling = true;;) {

@@ -12,6 +12,7 @@ constexpr std::string_view faulty_locations = R"(
     location /huge/ { echo_duplicate 3000000 "0123456789abcdef"; }
     location /full/ { if ($request_method = PUT) { return 507; } return 404; }
     location /deaf/ { if ($request_method = GET) { return 404; } echo_sleep 600; }
+    location /small/ { client_max_body_size 8k; dav_methods PUT; create_full_put_path on; }
     location /circle/ { return 302 $request_uri; }
     location /elsewhere/ { return 302 file:///dev/zero; }
     location ~ ^/moved(?<rest>/.*) { return 307 http://localhost:$server_port/open$rest; }
@@ -161,6 +162,14 @@ TEST_F(RemoteCacheTest, AFaultyServerCostsOneWarning) {
     }
 }
 
+TEST_F(RemoteCacheTest, OneRefusedUploadDoesNotStopTheOthers) {
+    permute(60);
+    box.write("src/b.comp",
+              compute("table[result]", concat("const int table[] = {", join(Strings(3000, "1"), ","), "};")));
+    EXPECT_TRUE(warns_once(cook_anew(server.url("/small"), {"--remote-cache-write"}), "status 413; it lacks 1 stage,"));
+    EXPECT_THAT(cook_anew(server.url("/small")).err, HasSubstr("(60 remote)"));
+}
+
 TEST_F(RemoteCacheTest, ADamagedOrMisplacedEntryIsCompiledAndMended) {
     fill(server.url());
     const Strings entries = names_in(server.files, "store");
@@ -196,6 +205,7 @@ TEST_F(RemoteCacheTest, ChecksCertificates) {
     const std::string authority = "SHADERC_COOK_REMOTE_CA=" + server.files / "cache.crt";
     EXPECT_TRUE(warns_once(cook_anew(server.secure_url()), "certificate"));
     EXPECT_TRUE(warns_once(cook_anew(server.secure_url("127.0.0.1"), {}, {read_token, authority}), "certificate"));
+    EXPECT_TRUE(warns_once(cook_anew(server.secure_url(), {}, {"SHADERC_COOK_REMOTE_CA=no.pem"}), "no.pem"));
     EXPECT_THAT(server.log(), Not(HasSubstr("TOKEN")));
     EXPECT_TRUE(
         is_quiet(cook_anew(server.secure_url(), {"--remote-cache-write"}, {write_token, authority}), "6 cooked"));

@@ -90,6 +90,9 @@ def _declare_generated(ctx, arguments):
 def _shaderc_cook(ctx):
     if ctx.attr.shards < 1:
         fail("shards must be at least 1")
+    for file in ctx.files.srcs:
+        if ctx.file.manifest and file.root != ctx.file.manifest.root:
+            fail("the manifest cannot find %s, since only one of the two is generated; cook it in a rule without a manifest" % file.short_path)
     shards = [_cook_shard(ctx, index) for index in range(ctx.attr.shards)] if ctx.attr.shards > 1 else []
     results = [file for file in shards if file]
 
