@@ -130,8 +130,8 @@ Result<Invocation, ExitStatus> parse_arguments(std::vector<std::string> argument
         return bad_usage;
     }
     try {
-        Invocation invocation = parse_command(*expanded);
-        invocation.style.transcript = transcript;
+        Result<Invocation, ExitStatus> invocation = parse_command(*expanded);
+        invocation->style.transcript = transcript;
         return invocation;
     } catch (const CLI::CallForVersion& text) {
         return Console(plain).print(text.what()) ? success : failure;

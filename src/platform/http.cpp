@@ -61,11 +61,14 @@ struct HttpClient::State {
         set(CURLOPT_HTTP_VERSION, long{CURL_HTTP_VERSION_1_1});
         set(CURLOPT_WRITEFUNCTION, &receive);
         set(CURLOPT_WRITEDATA, &transfer);
+        set(CURLOPT_MAXFILESIZE_LARGE, static_cast<curl_off_t>(settings.most_body_bytes));
         set(CURLOPT_NOSIGNAL, 1L);
-        set(CURLOPT_QUICK_EXIT, 1L);                                    // Giving up must not wait for a name server.
-        set(CURLOPT_SSL_OPTIONS, long{CURLSSLOPT_REVOKE_BEST_EFFORT});  // A studio's own authority seldom lists any.
-        set(CURLOPT_CAPATH,
-            static_cast<const char*>(nullptr));  // With one, each connection reads all certificates anew.
+        // Giving up must not wait for a name server.
+        set(CURLOPT_QUICK_EXIT, 1L);
+        // A studio's own authority seldom publishes a list of revoked certificates.
+        set(CURLOPT_SSL_OPTIONS, long{CURLSSLOPT_REVOKE_BEST_EFFORT});
+        // With a folder of certificates besides the file, each connection would read the whole file anew.
+        set(CURLOPT_CAPATH, static_cast<const char*>(nullptr));
         if (!settings.authorities.empty()) set(CURLOPT_CAINFO, settings.authorities.c_str());
         if (!settings.may_use_proxy) set(CURLOPT_NOPROXY, "*");
         if (upload) {
@@ -80,7 +83,7 @@ struct HttpClient::State {
     }
 
     Result<HttpAnswer> outcome_of(CURL* handle, CURLcode code) const {
-        if (code == CURLE_WRITE_ERROR)
+        if (code == CURLE_WRITE_ERROR || code == CURLE_FILESIZE_EXCEEDED)
             return fault("an answer is past the limit of ", settings.most_body_bytes >> 20, " MiB");
         if (code != CURLE_OK) return fault(curl.easy_strerror(code));
         HttpAnswer answer;

@@ -294,8 +294,7 @@ void WorkerPool::warm_up(const std::set<std::string>& versions) {
 void WorkerPool::warm_one_for(const std::string& version) {
     const auto is_warm = [&](const Worker& worker) { return worker.state.versions.contains(version); };
     if (std::none_of(workers_.begin(), workers_.end(), is_warm))
-        std::ignore =
-            send(workers_.front(), {version, {}}, WarmUpOrder{version});  // A batch that needs it tries again.
+        std::ignore = send(workers_.front(), {version, {}}, WarmUpOrder{version});  // A batch will try again.
 }
 
 void WorkerPool::dismiss() {

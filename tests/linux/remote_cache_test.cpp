@@ -9,7 +9,8 @@ constexpr std::string_view faulty_locations = R"(
     location /stuck/ { echo_sleep 600; }
     location /broken/ { return 500; }
     location /portal/ { return 200 "<html>Please log in</html>"; }
-    location /huge/ { echo_duplicate 3000000 "0123456789abcdef"; }
+    location /huge/ { try_files /huge.bin =500; }
+    location /endless/ { echo_duplicate 3000000 "0123456789abcdef"; }
     location /full/ { if ($request_method = PUT) { return 507; } return 404; }
     location /deaf/ { if ($request_method = GET) { return 404; } echo_sleep 600; }
     location /small/ { client_max_body_size 8k; dav_methods PUT; create_full_put_path on; }
@@ -147,12 +148,15 @@ TEST_F(RemoteCacheTest, NeverGivesAStaleStage) {
 
 TEST_F(RemoteCacheTest, AFaultyServerCostsOneWarning) {
     permute(20);
+    server.files.write("store/huge.bin", "");
+    std::filesystem::resize_file(server.files / "store/huge.bin", std::uintmax_t{1} << 30);
     box.cook({"-o", "out"});
     const auto expected = box.snapshot("out");
     for (const auto& [path, cause] : Statuses{{"/stuck", "too slow"},
                                               {"/broken", "status 500"},
                                               {"/portal", "damaged"},
                                               {"/huge", "past the limit"},
+                                              {"/endless", "was left out"},
                                               {"/full", "status 507"},
                                               {"/deaf", "too slow"},
                                               {"/circle", "redirects"},
