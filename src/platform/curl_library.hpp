@@ -8,15 +8,13 @@
 
 namespace shaderc_cook {
 
-// NOLINTNEXTLINE(cppcoreguidelines-macro-usage): each name is needed as a member, a symbol and a string
-#define SHADERC_COOK_FOR_EACH_CURL_FUNCTION(X)                                                            \
-    X(easy_cleanup)                                                                                       \
-    X(easy_getinfo)                                                                                       \
-    X(easy_init)                                                                                          \
-    X(easy_setopt)                                                                                        \
-    X(easy_strerror)                                                                                      \
-    X(global_init) X(multi_add_handle) X(multi_cleanup) X(multi_info_read) X(multi_init) X(multi_perform) \
-        X(multi_poll) X(multi_remove_handle) X(multi_setopt) X(multi_wakeup) X(slist_append) X(slist_free_all)
+// Each name is needed as a member, a symbol and a string.
+// clang-format off
+#define SHADERC_COOK_FOR_EACH_CURL_FUNCTION(X)                                                               \
+    X(easy_cleanup) X(easy_getinfo) X(easy_init) X(easy_setopt) X(easy_strerror) X(global_init)              \
+    X(multi_add_handle) X(multi_cleanup) X(multi_info_read) X(multi_init) X(multi_perform) X(multi_poll)     \
+    X(multi_remove_handle) X(multi_setopt) X(multi_wakeup) X(slist_append) X(slist_free_all)
+// clang-format on
 
 struct CurlLibrary {
 #define SHADERC_COOK_DECLARE(name) decltype(&::curl_##name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
@@ -26,5 +24,8 @@ struct CurlLibrary {
 
 /// Ready for use. It stays until the process ends.
 const Result<CurlLibrary>& curl_library();
+
+/// False under Wine, whose TLS accepts any certificate unless libcurl is given a file to check it against.
+bool can_trust_systems_check_of_certificates();
 
 }  // namespace shaderc_cook

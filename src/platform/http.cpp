@@ -69,7 +69,8 @@ struct HttpClient::State {
         set(CURLOPT_SSL_OPTIONS, long{CURLSSLOPT_REVOKE_BEST_EFFORT});
         // With a folder of certificates besides the file, each connection would read the whole file anew.
         set(CURLOPT_CAPATH, static_cast<const char*>(nullptr));
-        if (!settings.authorities.empty()) set(CURLOPT_CAINFO, settings.authorities.c_str());
+        if (!settings.authorities.empty() || !can_trust_systems_check_of_certificates())
+            set(CURLOPT_CAINFO, settings.authorities.c_str());
         if (!settings.may_use_proxy) set(CURLOPT_NOPROXY, "*");
         if (upload) {
             set(CURLOPT_CUSTOMREQUEST, "PUT");
@@ -85,6 +86,8 @@ struct HttpClient::State {
     Result<HttpAnswer> outcome_of(CURL* handle, CURLcode code) const {
         if (code == CURLE_WRITE_ERROR || code == CURLE_FILESIZE_EXCEEDED)
             return fault("an answer is past the limit of ", settings.most_body_bytes >> 20, " MiB");
+        if (code == CURLE_SSL_CACERT_BADFILE)
+            return fault("there is no certificate to trust; name a PEM file in SHADERC_COOK_REMOTE_CA");
         if (code != CURLE_OK) return fault(curl.easy_strerror(code));
         HttpAnswer answer;
         curl.easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &answer.status);

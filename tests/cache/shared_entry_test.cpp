@@ -43,8 +43,8 @@ TEST(RemoteSettings, SendATokenInTheClearOnlyToThisMachine) {
     for (const char* url : {"http://cache.example/localhost", "http://localhost.example", "http://127.0.0.1.example",
                             "http://127.0.0.256", "http://127.0.0.08", "http://[::2]", "http://128.0.0.1"})
         EXPECT_FALSE(may_send(url)) << url;
-    for (const char* url :
-         {"cache.example", "http", "ftp://a", "http://", "http://[::1", "http://localhost:1@a", "http://a/b?c", "http://a b"})
+    for (const char* url : {"cache.example", "http", "ftp://a", "http://", "http://[::1", "http://localhost:1@a",
+                            "http://a/b?c", "http://a b"})
         EXPECT_FALSE(checked_remote_url(url)) << url;
 }
 
