@@ -1,5 +1,11 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(shaderc-cook VERSION 0.1.0 DESCRIPTION "Cooks GLSL into SPIR-V with exact, hashed reflection" LANGUAGES CXX)
+
+# No MinGW on Linux has GCC 16 yet.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16 AND NOT MINGW)
+  message(FATAL_ERROR "shaderc-cook needs GCC 16, and this is ${CMAKE_CXX_COMPILER_VERSION}. See docs/platforms.md.")
+endif()
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 option(SHADERC_COOK_BUILD_TOOL "Build the command-line tool; without it no compiler library is needed" ON)
 option(SHADERC_COOK_BUILD_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})

@@ -13,6 +13,9 @@ jobs:
     container: debian:13
     steps:
       - uses: actions/checkout@v4
+      - run: apt-get update && apt-get install -y ca-certificates curl bzip2
+      - uses: mamba-org/setup-micromamba@v2
+      - run: tools/install-toolchain
       - run: tools/build
       - run: tools/test
 
@@ -23,6 +26,7 @@ jobs:
         shell: cmd
     steps:
       - uses: actions/checkout@v4
+      - run: pip install "cmake==4.4.*"
       - name: Build and test with MSVC
         run: |
           for /f "usebackq delims=" %%i in (`vswhere -latest -property installationPath`) do call "%%i\VC\Auxiliary\Build\vcvars64.bat"
@@ -37,6 +41,7 @@ jobs:
         with:
           repository: microsoft/vcpkg
           path: build/vcpkg
+      - run: brew upgrade cmake
       - run: build/vcpkg/bootstrap-vcpkg.sh -disableMetrics
       - run: cmake --preset macos && cmake --build --preset macos && ctest --preset macos --parallel 3
         env:

@@ -18,11 +18,11 @@ enum class DebugInfo : std::uint8_t { none, source, nonsemantic };
 enum class Warnings : std::uint8_t { show, ignore, error };
 
 template <>
-inline constexpr auto enum_names<TargetEnv> = name_list("vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3",
-                                                        "vulkan1.4");
+inline constexpr auto enum_names<TargetEnv> =
+    name_list("vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3", "vulkan1.4");
 template <>
-inline constexpr auto enum_names<SpirvVersion> = name_list("spv1.0", "spv1.1", "spv1.2", "spv1.3", "spv1.4", "spv1.5",
-                                                           "spv1.6");
+inline constexpr auto enum_names<SpirvVersion> =
+    name_list("spv1.0", "spv1.1", "spv1.2", "spv1.3", "spv1.4", "spv1.5", "spv1.6");
 template <>
 inline constexpr auto enum_names<Optimization> = name_list("none", "performance", "size");
 template <>
@@ -37,8 +37,8 @@ struct ResourceLimit {
 };
 
 template <>
-inline constexpr auto fields<ResourceLimit> = field_list(field("name", &ResourceLimit::name),
-                                                         field("value", &ResourceLimit::value));
+inline constexpr auto fields<ResourceLimit> =
+    field_list(field("name", &ResourceLimit::name), field("value", &ResourceLimit::value));
 
 /// The keys in the field list are also the manifest's.
 struct CompileOptions {

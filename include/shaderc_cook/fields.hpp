@@ -29,7 +29,7 @@ struct Field {
     using Value = ValueType;
 
     std::string_view name;
-    Value Owner::*member;
+    Value Owner::* member;
     bool is_unordered = false;
     bool is_sparse = false;
     bool is_hashed = true;
@@ -49,19 +49,19 @@ struct Field {
 };
 
 template <class Owner, class Value>
-constexpr Field<Owner, Value> field(std::string_view name, Value Owner::*member) {
+constexpr Field<Owner, Value> field(std::string_view name, Value Owner::* member) {
     return {name, member};
 }
 
 /// A list whose order means nothing: it hashes the same however it is shuffled.
 template <class Owner, class Element>
-constexpr Field<Owner, std::vector<Element>> unordered(std::string_view name, std::vector<Element> Owner::*member) {
+constexpr Field<Owner, std::vector<Element>> unordered(std::string_view name, std::vector<Element> Owner::* member) {
     return {name, member, true};
 }
 
 /// A struct whose keys JSON shows as the owner's own.
 template <class Owner, class Value>
-constexpr Field<Owner, Value> embedded(Value Owner::*member) {
+constexpr Field<Owner, Value> embedded(Value Owner::* member) {
     return {{}, member};
 }
 
@@ -88,7 +88,7 @@ template <class T, std::size_t Size>
 inline constexpr bool is_std_array<std::array<T, Size>> = true;
 
 template <class Owner, class Value, class... Values>
-constexpr std::size_t times_named(Value Owner::*member, const Field<Owner, Values>&... rows) {
+constexpr std::size_t times_named(Value Owner::* member, const Field<Owner, Values>&... rows) {
     const auto names_it = [&]<class Other>(const Field<Owner, Other>& row) -> std::size_t {
         if constexpr (std::is_same_v<Other, Value>) {
             return row.member == member ? 1 : 0;

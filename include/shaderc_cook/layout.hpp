@@ -19,8 +19,8 @@ enum class BindingFlag : std::uint8_t {
 };
 
 template <>
-inline constexpr auto enum_names<BindingFlag> = name_list("update_after_bind", "update_unused_while_pending",
-                                                          "partially_bound", "variable_descriptor_count");
+inline constexpr auto enum_names<BindingFlag> =
+    name_list("update_after_bind", "update_unused_while_pending", "partially_bound", "variable_descriptor_count");
 
 struct Binding {
     std::uint32_t binding = 0;
@@ -35,12 +35,11 @@ struct Binding {
 inline auto order_key(const Binding& binding) { return std::tie(binding.binding); }
 
 template <>
-inline constexpr auto fields<Binding> = field_list(field("binding", &Binding::binding), field("type", &Binding::type),
-                                                   field("count", &Binding::count),
-                                                   unordered("stages", &Binding::stages),
-                                                   unordered("flags", &Binding::flags).sparse(),
-                                                   field("immutableSamplers", &Binding::immutable_samplers).added(),
-                                                   unordered("mutable", &Binding::mutable_types).added());
+inline constexpr auto fields<Binding> =
+    field_list(field("binding", &Binding::binding), field("type", &Binding::type), field("count", &Binding::count),
+               unordered("stages", &Binding::stages), unordered("flags", &Binding::flags).sparse(),
+               field("immutableSamplers", &Binding::immutable_samplers).added(),
+               unordered("mutable", &Binding::mutable_types).added());
 
 /// `VkDescriptorSetLayoutCreateFlagBits`.
 enum class SetFlag : std::uint8_t {
@@ -54,9 +53,9 @@ enum class SetFlag : std::uint8_t {
 };
 
 template <>
-inline constexpr auto enum_names<SetFlag> = name_list("push_descriptor", "update_after_bind_pool", "host_only_pool",
-                                                      "descriptor_buffer", "embedded_immutable_samplers", "per_stage",
-                                                      "indirect_bindable");
+inline constexpr auto enum_names<SetFlag> =
+    name_list("push_descriptor", "update_after_bind_pool", "host_only_pool", "descriptor_buffer",
+              "embedded_immutable_samplers", "per_stage", "indirect_bindable");
 
 struct SetLayout {
     std::uint32_t set = 0;
@@ -69,11 +68,10 @@ struct SetLayout {
 inline auto order_key(const SetLayout& layout) { return std::tie(layout.set); }
 
 template <>
-inline constexpr auto fields<SetLayout> = field_list(field("set", &SetLayout::set).unhashed(),
-                                                     field("hash", &SetLayout::hash).unhashed(),
-                                                     unordered("bindings", &SetLayout::bindings),
-                                                     unordered("flags", &SetLayout::flags).added(),
-                                                     field("external", &SetLayout::external).added());
+inline constexpr auto fields<SetLayout> =
+    field_list(field("set", &SetLayout::set).unhashed(), field("hash", &SetLayout::hash).unhashed(),
+               unordered("bindings", &SetLayout::bindings), unordered("flags", &SetLayout::flags).added(),
+               field("external", &SetLayout::external).added());
 
 struct PushConstantRange {
     std::uint32_t offset = 0;
@@ -84,9 +82,9 @@ struct PushConstantRange {
 inline auto order_key(const PushConstantRange& range) { return std::tie(range.offset, range.size); }
 
 template <>
-inline constexpr auto fields<PushConstantRange> = field_list(field("offset", &PushConstantRange::offset),
-                                                             field("size", &PushConstantRange::size),
-                                                             unordered("stages", &PushConstantRange::stages));
+inline constexpr auto fields<PushConstantRange> =
+    field_list(field("offset", &PushConstantRange::offset), field("size", &PushConstantRange::size),
+               unordered("stages", &PushConstantRange::stages));
 
 struct PipelineLayout {
     std::vector<SetLayout> sets{};  ///< `sets[n]` is set n. Skipped numbers have empty layouts.
@@ -94,9 +92,9 @@ struct PipelineLayout {
 };
 
 template <>
-inline constexpr auto fields<PipelineLayout> = field_list(unordered("setLayouts", &PipelineLayout::sets),
-                                                          unordered("pushConstantRanges",
-                                                                    &PipelineLayout::push_constant_ranges));
+inline constexpr auto fields<PipelineLayout> =
+    field_list(unordered("setLayouts", &PipelineLayout::sets),
+               unordered("pushConstantRanges", &PipelineLayout::push_constant_ranges));
 
 /// Changes exactly when what this one stage asks of a pipeline layout changes.
 std::uint64_t layout_hash(const Reflection& stage);

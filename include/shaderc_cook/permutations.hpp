@@ -32,9 +32,9 @@ struct Permutation {
 };
 
 template <>
-inline constexpr auto fields<Permutation> = field_list(field("file", &Permutation::file),
-                                                       field("variant", &Permutation::variant).sparse(),
-                                                       unordered("defines", &Permutation::defines));
+inline constexpr auto fields<Permutation> =
+    field_list(field("file", &Permutation::file), field("variant", &Permutation::variant).sparse(),
+               unordered("defines", &Permutation::defines));
 
 class PermutationIndex {
 public:

@@ -28,8 +28,8 @@ auto order_key(const InStages<T>& declared) {
 }
 
 template <class T>
-inline constexpr auto fields<InStages<T>> = field_list(embedded(&InStages<T>::value),
-                                                       unordered("stages", &InStages<T>::stages));
+inline constexpr auto fields<InStages<T>> =
+    field_list(embedded(&InStages<T>::value), unordered("stages", &InStages<T>::stages));
 
 struct ProgramModule {
     Stage stage = Stage::vertex;
@@ -41,10 +41,9 @@ struct ProgramModule {
 inline auto order_key(const ProgramModule& module) { return std::tie(module.stage, module.stable_hash, module.file); }
 
 template <>
-inline constexpr auto fields<ProgramModule> = field_list(field("stage", &ProgramModule::stage),
-                                                         field("entryPoint", &ProgramModule::entry_point),
-                                                         field("stableHash", &ProgramModule::stable_hash),
-                                                         field("file", &ProgramModule::file).unhashed());
+inline constexpr auto fields<ProgramModule> =
+    field_list(field("stage", &ProgramModule::stage), field("entryPoint", &ProgramModule::entry_point),
+               field("stableHash", &ProgramModule::stable_hash), field("file", &ProgramModule::file).unhashed());
 
 /// `VkRayTracingShaderGroupTypeKHR`.
 enum class GroupType : std::uint8_t { general, triangles_hit, procedural_hit };
@@ -62,11 +61,10 @@ struct ShaderGroup {
 };
 
 template <>
-inline constexpr auto fields<ShaderGroup> = field_list(field("type", &ShaderGroup::type),
-                                                       field("general", &ShaderGroup::general).sparse(),
-                                                       field("closestHit", &ShaderGroup::closest_hit).sparse(),
-                                                       field("anyHit", &ShaderGroup::any_hit).sparse(),
-                                                       field("intersection", &ShaderGroup::intersection).sparse());
+inline constexpr auto fields<ShaderGroup> =
+    field_list(field("type", &ShaderGroup::type), field("general", &ShaderGroup::general).sparse(),
+               field("closestHit", &ShaderGroup::closest_hit).sparse(), field("anyHit", &ShaderGroup::any_hit).sparse(),
+               field("intersection", &ShaderGroup::intersection).sparse());
 
 struct Program {
     std::uint64_t stable_hash = 0;           ///< `stable_hash(*this)`

@@ -33,9 +33,9 @@ enum class Stage : std::uint8_t {
 };
 
 template <>
-inline constexpr auto enum_names<Stage> = name_list("vertex", "tess_control", "tess_evaluation", "geometry", "fragment",
-                                                    "compute", "task", "mesh", "raygen", "intersection", "any_hit",
-                                                    "closest_hit", "miss", "callable");
+inline constexpr auto enum_names<Stage> =
+    name_list("vertex", "tess_control", "tess_evaluation", "geometry", "fragment", "compute", "task", "mesh", "raygen",
+              "intersection", "any_hit", "closest_hit", "miss", "callable");
 
 /// `VkDescriptorType`. The dynamic buffers and `mutable` occur only in layouts, where the user asks for them.
 enum class DescriptorType : std::uint8_t {
@@ -55,11 +55,10 @@ enum class DescriptorType : std::uint8_t {
 };
 
 template <>
-inline constexpr auto enum_names<DescriptorType> = name_list("sampler", "combined_image_sampler", "sampled_image",
-                                                             "storage_image", "uniform_texel_buffer",
-                                                             "storage_texel_buffer", "uniform_buffer", "storage_buffer",
-                                                             "uniform_buffer_dynamic", "storage_buffer_dynamic",
-                                                             "input_attachment", "acceleration_structure", "mutable");
+inline constexpr auto enum_names<DescriptorType> =
+    name_list("sampler", "combined_image_sampler", "sampled_image", "storage_image", "uniform_texel_buffer",
+              "storage_texel_buffer", "uniform_buffer", "storage_buffer", "uniform_buffer_dynamic",
+              "storage_buffer_dynamic", "input_attachment", "acceleration_structure", "mutable");
 
 /// What the declaration allows, whatever the code does. The values are bit sets.
 enum class Access : std::uint8_t { none, read_only, write_only, read_write };
@@ -81,8 +80,8 @@ struct ArrayShape {
 };
 
 template <>
-inline constexpr auto fields<ArrayShape> = field_list(field("arrayDims", &ArrayShape::dims).sparse(),
-                                                      field("arraySpec", &ArrayShape::spec).sparse());
+inline constexpr auto fields<ArrayShape> =
+    field_list(field("arrayDims", &ArrayShape::dims).sparse(), field("arraySpec", &ArrayShape::spec).sparse());
 
 struct Member {
     std::string name{};
@@ -121,10 +120,9 @@ struct BufferLayout {
 inline auto order_key(const BufferLayout& buffer) { return std::tie(buffer.name); }
 
 template <>
-inline constexpr auto fields<BufferLayout> = field_list(field("name", &BufferLayout::name),
-                                                        field("size", &BufferLayout::size),
-                                                        field("stride", &BufferLayout::stride).added(),
-                                                        unordered("members", &BufferLayout::members));
+inline constexpr auto fields<BufferLayout> =
+    field_list(field("name", &BufferLayout::name), field("size", &BufferLayout::size),
+               field("stride", &BufferLayout::stride).added(), unordered("members", &BufferLayout::members));
 
 enum class ImageDimension : std::uint8_t { one_d, two_d, three_d, cube, rect, buffer, subpass };
 
@@ -141,12 +139,10 @@ struct Image {
 };
 
 template <>
-inline constexpr auto fields<Image> = field_list(field("dimension", &Image::dimension),
-                                                 field("arrayed", &Image::arrayed),
-                                                 field("multisampled", &Image::multisampled),
-                                                 field("shadow", &Image::shadow),
-                                                 field("sampledType", &Image::sampled_type),
-                                                 field("format", &Image::format).sparse());
+inline constexpr auto fields<Image> =
+    field_list(field("dimension", &Image::dimension), field("arrayed", &Image::arrayed),
+               field("multisampled", &Image::multisampled), field("shadow", &Image::shadow),
+               field("sampledType", &Image::sampled_type), field("format", &Image::format).sparse());
 
 struct Resource {
     std::string name{};  ///< The instance name, or the block's where there is none.
@@ -182,10 +178,9 @@ struct InlineBlock {
 inline auto order_key(const InlineBlock& block) { return std::tie(block.offset, block.name); }
 
 template <>
-inline constexpr auto fields<InlineBlock> = field_list(field("name", &InlineBlock::name),
-                                                       field("offset", &InlineBlock::offset),
-                                                       field("size", &InlineBlock::size),
-                                                       field("buffer", &InlineBlock::buffer));
+inline constexpr auto fields<InlineBlock> =
+    field_list(field("name", &InlineBlock::name), field("offset", &InlineBlock::offset),
+               field("size", &InlineBlock::size), field("buffer", &InlineBlock::buffer));
 
 /// `per_vertex` is a fragment input that sees each vertex's value, uninterpolated.
 enum class Interpolation : std::uint8_t { smooth, flat, noperspective, per_vertex };
@@ -241,10 +236,9 @@ struct SpecConstant {
 inline auto order_key(const SpecConstant& constant) { return std::tie(constant.id); }
 
 template <>
-inline constexpr auto fields<SpecConstant> = field_list(field("name", &SpecConstant::name),
-                                                        field("id", &SpecConstant::id),
-                                                        field("type", &SpecConstant::type),
-                                                        field("default", &SpecConstant::default_value));
+inline constexpr auto fields<SpecConstant> =
+    field_list(field("name", &SpecConstant::name), field("id", &SpecConstant::id), field("type", &SpecConstant::type),
+               field("default", &SpecConstant::default_value));
 
 enum class PayloadKind : std::uint8_t {
     ray_payload,

@@ -25,11 +25,9 @@ struct Diagnostic {
 };
 
 template <>
-inline constexpr auto fields<Diagnostic> = field_list(field("file", &Diagnostic::file),
-                                                      field("line", &Diagnostic::line),
-                                                      field("message", &Diagnostic::message),
-                                                      field("severity", &Diagnostic::severity),
-                                                      field("excerpt", &Diagnostic::excerpt).sparse());
+inline constexpr auto fields<Diagnostic> = field_list(
+    field("file", &Diagnostic::file), field("line", &Diagnostic::line), field("message", &Diagnostic::message),
+    field("severity", &Diagnostic::severity), field("excerpt", &Diagnostic::excerpt).sparse());
 
 /// `file:line: error: message`, without the parts that are unknown.
 std::string to_string(const Diagnostic& diagnostic);

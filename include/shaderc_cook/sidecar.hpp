@@ -30,9 +30,8 @@ struct UsedResource {
 inline auto order_key(const UsedResource& used) { return std::tie(used.set, used.binding, used.name); }
 
 template <>
-inline constexpr auto fields<UsedResource> = field_list(field("name", &UsedResource::name),
-                                                        field("set", &UsedResource::set),
-                                                        field("binding", &UsedResource::binding));
+inline constexpr auto fields<UsedResource> = field_list(
+    field("name", &UsedResource::name), field("set", &UsedResource::set), field("binding", &UsedResource::binding));
 
 /// An input or output block or struct, by the locations of its members.
 struct LocationGroup {
@@ -51,9 +50,9 @@ struct StageEdge {
 };
 
 template <>
-inline constexpr auto fields<StageEdge> = field_list(unordered("builtIns", &StageEdge::built_ins).sparse(),
-                                                     field("perVertex", &StageEdge::per_vertex).sparse(),
-                                                     unordered("blocks", &StageEdge::blocks).sparse());
+inline constexpr auto fields<StageEdge> =
+    field_list(unordered("builtIns", &StageEdge::built_ins).sparse(),
+               field("perVertex", &StageEdge::per_vertex).sparse(), unordered("blocks", &StageEdge::blocks).sparse());
 
 /// What only linking needs to know. Format 1 did not record it.
 struct Linkage {
@@ -63,9 +62,9 @@ struct Linkage {
 };
 
 template <>
-inline constexpr auto fields<Linkage> = field_list(unordered("modes", &Linkage::modes).sparse(),
-                                                   field("inputs", &Linkage::inputs).sparse(),
-                                                   field("outputs", &Linkage::outputs).sparse());
+inline constexpr auto fields<Linkage> =
+    field_list(unordered("modes", &Linkage::modes).sparse(), field("inputs", &Linkage::inputs).sparse(),
+               field("outputs", &Linkage::outputs).sparse());
 
 /// Facts that follow the function bodies and the options, and so stay outside `stableHash`.
 struct Usage {
@@ -78,12 +77,10 @@ struct Usage {
 };
 
 template <>
-inline constexpr auto fields<Usage> = field_list(field("hash", &Usage::hash).unhashed(),
-                                                 field("spirvVersion", &Usage::spirv_version),
-                                                 unordered("capabilities", &Usage::capabilities),
-                                                 unordered("extensions", &Usage::extensions),
-                                                 unordered("resources", &Usage::resources),
-                                                 field("linkage", &Usage::linkage).added());
+inline constexpr auto fields<Usage> =
+    field_list(field("hash", &Usage::hash).unhashed(), field("spirvVersion", &Usage::spirv_version),
+               unordered("capabilities", &Usage::capabilities), unordered("extensions", &Usage::extensions),
+               unordered("resources", &Usage::resources), field("linkage", &Usage::linkage).added());
 
 struct Sidecar {
     std::uint64_t stable_hash = 0;  ///< `stable_hash(reflection)`
@@ -93,9 +90,9 @@ struct Sidecar {
 };
 
 template <>
-inline constexpr auto fields<Sidecar> = field_list(field("stableHash", &Sidecar::stable_hash),
-                                                   field("spirvHash", &Sidecar::spirv_hash),
-                                                   embedded(&Sidecar::reflection), field("usage", &Sidecar::usage));
+inline constexpr auto fields<Sidecar> =
+    field_list(field("stableHash", &Sidecar::stable_hash), field("spirvHash", &Sidecar::spirv_hash),
+               embedded(&Sidecar::reflection), field("usage", &Sidecar::usage));
 
 /// Normalizes the lists and computes all three hashes.
 Sidecar make_sidecar(Reflection reflection, Usage usage, std::span<const std::byte> module);

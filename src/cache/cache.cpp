@@ -25,8 +25,8 @@ bool is_entry_name(const std::string& name) {
 }  // namespace
 
 template <>
-inline constexpr auto fields<RunningTotal> = field_list(field("bytes", &RunningTotal::bytes),
-                                                        field("countedAt", &RunningTotal::counted_at));
+inline constexpr auto fields<RunningTotal> =
+    field_list(field("bytes", &RunningTotal::bytes), field("countedAt", &RunningTotal::counted_at));
 
 namespace {
 

@@ -22,8 +22,8 @@ struct CacheWrites {
 };
 
 template <>
-inline constexpr auto fields<CacheWrites> = field_list(field("bytes", &CacheWrites::bytes),
-                                                       field("error", &CacheWrites::error));
+inline constexpr auto fields<CacheWrites> =
+    field_list(field("bytes", &CacheWrites::bytes), field("error", &CacheWrites::error));
 
 struct CacheStatistics {
     std::size_t entries = 0;

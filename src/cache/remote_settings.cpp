@@ -34,8 +34,7 @@ Result<std::string> checked_remote_url(std::string_view text) {
     const std::string scheme = lower_case(url.substr(0, url.find("://")));
     if (scheme.size() == url.size() || (scheme != "http" && scheme != "https"))
         return fault("the URL must start with https:// or http://");
-    if (url.find('@') != std::string::npos)
-        return fault("the URL cannot hold a user or password; set SHADERC_COOK_REMOTE_TOKEN");
+    if (url.contains('@')) return fault("the URL cannot hold a user or password; set SHADERC_COOK_REMOTE_TOKEN");
     if (host_of(url).empty() || url.find_first_of("?#\\") != std::string::npos ||
         !std::ranges::all_of(url, is_visible_ascii))
         return fault("the URL must be a host, and perhaps a port and a path, in ASCII and with no spaces");

@@ -6,8 +6,8 @@
 namespace shaderc_cook {
 
 template <>
-inline constexpr auto fields<SharedEntry> = field_list(field("stage", &SharedEntry::stage),
-                                                       field("seconds", &SharedEntry::seconds));
+inline constexpr auto fields<SharedEntry> =
+    field_list(field("stage", &SharedEntry::stage), field("seconds", &SharedEntry::seconds));
 
 namespace {
 

@@ -120,7 +120,7 @@ CacheWrites StageCache::store(const StageRequest& request, const std::vector<Fil
 
 CacheWrites StageCache::add_to_list(const Digest& list, const std::vector<Probe>& probes) const {
     ProbeLists lists = read<ProbeLists>(list).value_or(ProbeLists{});
-    if (std::find(lists.begin(), lists.end(), probes) != lists.end()) return {};
+    if (std::ranges::contains(lists, probes)) return {};
     lists.insert(lists.begin(), probes);
     lists.resize(std::min(lists.size(), max_probe_lists));
     return cache_.write(list, to_binary(lists));

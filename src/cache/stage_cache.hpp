@@ -22,10 +22,9 @@ struct StageHashes {
 };
 
 template <>
-inline constexpr auto fields<StageHashes> = field_list(field("stable", &StageHashes::stable),
-                                                       field("layout", &StageHashes::layout),
-                                                       field("usage", &StageHashes::usage),
-                                                       field("spirv", &StageHashes::spirv));
+inline constexpr auto fields<StageHashes> =
+    field_list(field("stable", &StageHashes::stable), field("layout", &StageHashes::layout),
+               field("usage", &StageHashes::usage), field("spirv", &StageHashes::spirv));
 
 /// A StageOutput made ready to be written, so that the process that runs the cook has little left to do.
 struct CompiledStage {
@@ -41,12 +40,10 @@ struct CompiledStage {
 };
 
 template <>
-inline constexpr auto fields<CompiledStage> = field_list(field("probes", &CompiledStage::probes),
-                                                         field("contents", &CompiledStage::contents),
-                                                         field("files", &CompiledStage::files),
-                                                         field("packedSidecar", &CompiledStage::packed_sidecar),
-                                                         field("hashes", &CompiledStage::hashes),
-                                                         field("diagnostics", &CompiledStage::diagnostics));
+inline constexpr auto fields<CompiledStage> =
+    field_list(field("probes", &CompiledStage::probes), field("contents", &CompiledStage::contents),
+               field("files", &CompiledStage::files), field("packedSidecar", &CompiledStage::packed_sidecar),
+               field("hashes", &CompiledStage::hashes), field("diagnostics", &CompiledStage::diagnostics));
 
 class StageCache {
 public:

@@ -17,15 +17,14 @@ bool looks_like_option(std::string_view word) {
 /// Whether gcc's rules would make other arguments of the line, and ones that could work.
 bool has_second_reading(std::string line) {
     const auto is_paired = [&](char quote) { return std::count(line.begin(), line.end(), quote) > 1; };
-    const bool has_escape = !paths_have_drives && line.find('\\') != std::string::npos;
+    const bool has_escape = !paths_have_drives && line.contains('\\');
     if (trimmed(line) != line || is_paired('"') || is_paired('\'') || has_escape) return true;
     std::replace(line.begin(), line.end(), '\t', ' ');
     std::vector<std::string_view> words = split(line, ' ');
     std::erase(words, "");
     if (words.size() == 1) return false;
     const bool is_lone_option =
-        looks_like_option(words[0]) &&
-        (words[0].size() == 2 || (words[0][1] == '-' && words[0].find('=') == std::string_view::npos));
+        looks_like_option(words[0]) && (words[0].size() == 2 || (words[0][1] == '-' && !words[0].contains('=')));
     return is_lone_option || std::any_of(words.begin() + 1, words.end(), looks_like_option) ||
            std::all_of(words.begin() + 1, words.end(), exists);
 }

@@ -58,7 +58,7 @@ std::vector<Diagnostic> undeclared_inputs(const std::vector<std::string>& read,
         if (paths.contains(file)) continue;
         while (ids.size() < declared.size()) ids.push_back(stamp_of(declared[ids.size()]).id);
         const FileId id = stamp_of(file).id;
-        if (std::find(ids.begin(), ids.end(), id) != ids.end()) continue;
+        if (std::ranges::contains(ids, id)) continue;
         ids.push_back(id);  // So that it is named once.
         errors.push_back({file, 0,
                           "the cook read this file, but the Bazel rule does not list it; add it to srcs or hdrs, or "

@@ -18,7 +18,7 @@ void replace_all(std::string& text, std::string_view from, std::string_view to) 
 std::string github_escaped(std::string_view text, std::string_view special) {
     std::string escaped;
     for (const char c : text) {
-        if (c == '%' || special.find(c) != std::string_view::npos) {
+        if (c == '%' || special.contains(c)) {
             const auto byte = static_cast<unsigned char>(c);
             append(escaped, '%', "0123456789ABCDEF"[byte >> 4], "0123456789ABCDEF"[byte & 15]);
         } else {

@@ -101,7 +101,7 @@ ExitStatus run(const CookCommand& command, Console& console) {
     const CookRequest& request = command.request;
     const auto exists = [](const std::string& path) { return stamp_of(path).kind != FileKind::missing; };
     // Anything but a mistyped input may be mended while we wait.
-    if (request.watch && !wants_listing(request) && std::all_of(request.inputs.begin(), request.inputs.end(), exists)) {
+    if (request.watch && !wants_listing(request) && std::ranges::all_of(request.inputs, exists)) {
         const auto watched = watch(request, progress_on(console),
                                    [&](const CookResult& result) { return tell(command, result, console); });
         if (!watched) console.diagnose(watched.error());

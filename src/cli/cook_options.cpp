@@ -14,13 +14,13 @@ std::pair<std::string, std::string> split_at(const std::string& text, char separ
 }
 
 template <NamedEnum E, class Stored>
-void add_choice(OptionParser& parser, const std::string& name, Settings& settings, Stored CompileOptions::*option,
+void add_choice(OptionParser& parser, const std::string& name, Settings& settings, Stored CompileOptions::* option,
                 const std::string& help) {
     parser.choice<E>(name, help, [&settings, option](E value) { settings.give(option) = value; });
 }
 
 /// Gives the option the opposite of its default.
-void add_switch(OptionParser& parser, const std::string& name, Settings& settings, bool CompileOptions::*option,
+void add_switch(OptionParser& parser, const std::string& name, Settings& settings, bool CompileOptions::* option,
                 const std::string& help) {
     parser.app().add_flag_callback(
         name, [&settings, option] { settings.give(option) = !(CompileOptions{}.*option); }, help);

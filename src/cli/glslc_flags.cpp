@@ -59,7 +59,7 @@ void refuse_if_unknown(const std::string& argument) {
 
 bool takes_next_argument(std::string_view argument) {
     constexpr auto options = name_list("-I", "-D", "-o", "-MF", "-MT", "-include", "--owner");
-    return std::find(options.begin(), options.end(), argument) != options.end();
+    return std::ranges::contains(options, argument);
 }
 
 void refuse_unless(bool holds, const std::string& message) {
@@ -123,7 +123,7 @@ CookCommand with_glslc_meanings(CookCommand command, const ConsoleStyle& style) 
     if (!is_listing && !flags.is_in_use()) return command;
 
     const auto is_folder = [](const std::string& path) { return stamp_of(path).kind == FileKind::folder; };
-    const bool has_folder = std::any_of(request.inputs.begin(), request.inputs.end(), is_folder);
+    const bool has_folder = std::ranges::any_of(request.inputs, is_folder);
     const bool has_manifest = is_manifest_path(request.inputs[0]);
     const bool has_several = request.inputs.size() > 1 && !has_manifest;
     refuse_unless(!names_rule || !has_several, "-MF and -MT take exactly one source file");

@@ -130,8 +130,7 @@ std::string tables_of(const Sidecar& sidecar) {
     Row uses{""};
     for (const Resource& resource : stage.resources) {
         const UsedResource wanted{resource.name, resource.set, resource.binding};
-        uses.emplace_back(
-            std::find(usage.resources.begin(), usage.resources.end(), wanted) == usage.resources.end() ? "unused" : "");
+        uses.emplace_back(!std::ranges::contains(usage.resources, wanted) ? "unused" : "");
     }
     text += resource_tables(stage.resources, uses);
     for (const InlineBlock& block : stage.push_constants) text += block_table("Push constants", block.buffer);

@@ -27,9 +27,9 @@ inline constexpr auto fields<Report> = field_list(
     field("diagnostics", &Report::diagnostics), field("summary", &Report::summary));
 
 Summary summary_of(const CookResult& result) {
-    const auto any_has = [&](bool Outcome::*change) {
-        return std::any_of(result.stages.begin(), result.stages.end(), std::mem_fn(change)) ||
-               std::any_of(result.programs.begin(), result.programs.end(), std::mem_fn(change));
+    const auto any_has = [&](bool Outcome::* change) {
+        return std::ranges::any_of(result.stages, std::mem_fn(change)) ||
+               std::ranges::any_of(result.programs, std::mem_fn(change));
     };
     return {result.succeeded(),
             static_cast<std::uint32_t>(result.stages.size()),

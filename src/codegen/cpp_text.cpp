@@ -56,7 +56,7 @@ bool is_reserved_in_cpp(std::string_view name) {
         ' ');
     const bool is_limit =
         (name.ends_with("_MAX") || name.ends_with("_MIN") || name.ends_with("_WIDTH") || name == "CHAR_BIT") &&
-        std::any_of(typed.begin(), typed.end(), [&](std::string_view type) { return name.starts_with(type); });
+        std::ranges::any_of(typed, [&](std::string_view type) { return name.starts_with(type); });
     const auto starts_macro = [&](std::string_view prefix) { return name.starts_with(prefix) && !name.ends_with('_'); };
     return is_keyword(name) || reserved.contains(name) || is_limit || starts_macro("M_") || starts_macro("FLT_") ||
            starts_macro("DBL_") || starts_macro("HUGE_");

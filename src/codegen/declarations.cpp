@@ -158,8 +158,8 @@ Declarations declarations_of(const Program& program, std::span<const Reflection*
                        hash_line("pipeline_layout_hash", program.pipeline_layout_hash),
                        hash_line("cpp_hash", own.cpp_hash), push_ranges_line("push_ranges", program.layout, types)};
     std::erase_if(own.lines, [&](const Declaration& line) {
-        return !line.is_type || std::any_of(hashes.begin(), hashes.end(),
-                                            [&](const Declaration& ours) { return ours.name == line.name; });
+        return !line.is_type ||
+               std::ranges::any_of(hashes, [&](const Declaration& ours) { return ours.name == line.name; });
     });
     own.lines.insert(own.lines.begin(), hashes.begin(), hashes.end());
     add_workgroup(own.lines, *stages.front());

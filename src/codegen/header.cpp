@@ -95,8 +95,8 @@ public:
         for (const auto& [family, members] : families) {
             // A permutation that defines nothing has the family's name, and so shares its namespace.
             std::string name = cpp_identifier(family);
-            const auto own = std::find_if(members.begin(), members.end(),
-                                          [&](const Item* item) { return name_for(*item->name) == name; });
+            const auto own =
+                std::ranges::find_if(members, [&](const Item* item) { return name_for(*item->name) == name; });
             if (own == members.end() && (name_uses_.contains(name) || family_uses[name] > 1))
                 name = with_hash(name, family);
             if (own != members.end()) written.insert(*own);

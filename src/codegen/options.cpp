@@ -31,7 +31,7 @@ Result<void> check_type_mapping(std::string_view glsl, std::string_view cpp) {
     const auto is_allowed = [](char c) {
         return is_word_character(c) || std::string_view(":<>, ").find(c) != std::string_view::npos;
     };
-    const bool is_valid = !trimmed(cpp).empty() && std::all_of(cpp.begin(), cpp.end(), is_allowed);
+    const bool is_valid = !trimmed(cpp).empty() && std::ranges::all_of(cpp, is_allowed);
     if (is_valid) return {};
     return fault('"', cpp, "\" is not the name of a C++ type");
 }
@@ -42,7 +42,7 @@ Result<void> check_header_include(std::string_view header) {
     const auto is_forbidden = [](char c) {
         return static_cast<unsigned char>(c) < ' ' || c == '"' || c == '<' || c == '>' || c == '\\';
     };
-    const bool is_valid = !name.empty() && std::none_of(name.begin(), name.end(), is_forbidden);
+    const bool is_valid = !name.empty() && std::ranges::none_of(name, is_forbidden);
     if (is_valid) return {};
     return fault('"', header, "\" is not a header's name, such as math/types.hpp or <glm/glm.hpp>");
 }

@@ -15,8 +15,8 @@ struct TypeMapping {
 };
 
 template <>
-inline constexpr auto fields<TypeMapping> = field_list(field("glsl", &TypeMapping::glsl),
-                                                       field("cpp", &TypeMapping::cpp));
+inline constexpr auto fields<TypeMapping> =
+    field_list(field("glsl", &TypeMapping::glsl), field("cpp", &TypeMapping::cpp));
 
 struct CodegenOptions {
     std::string name_space{};          ///< Empty for the default.
@@ -27,9 +27,9 @@ struct CodegenOptions {
 };
 
 template <>
-inline constexpr auto fields<CodegenOptions> = field_list(field("namespace", &CodegenOptions::name_space),
-                                                          field("types", &CodegenOptions::types),
-                                                          field("includes", &CodegenOptions::includes));
+inline constexpr auto fields<CodegenOptions> =
+    field_list(field("namespace", &CodegenOptions::name_space), field("types", &CodegenOptions::types),
+               field("includes", &CodegenOptions::includes));
 
 CodegenOptions merged(CodegenOptions base, const CodegenOptions& on_top);
 

@@ -22,9 +22,9 @@ struct StageRequest {
 };
 
 template <>
-inline constexpr auto fields<StageRequest> = field_list(field("source", &StageRequest::source),
-                                                        embedded(&StageRequest::options),
-                                                        field("entryPoint", &StageRequest::entry_point));
+inline constexpr auto fields<StageRequest> =
+    field_list(field("source", &StageRequest::source), embedded(&StageRequest::options),
+               field("entryPoint", &StageRequest::entry_point));
 
 /// A path that the compiler tried, whether or not a file was there, in a form that holds in any checkout.
 struct Probe {
@@ -49,8 +49,8 @@ struct StageDiagnostic {
 };
 
 template <>
-inline constexpr auto fields<StageDiagnostic> = field_list(field("root", &StageDiagnostic::root),
-                                                           field("diagnostic", &StageDiagnostic::diagnostic));
+inline constexpr auto fields<StageDiagnostic> =
+    field_list(field("root", &StageDiagnostic::root), field("diagnostic", &StageDiagnostic::diagnostic));
 
 /// A function of the portable request and the probed files alone.
 struct StageOutput {

@@ -26,8 +26,8 @@ std::string with_lines_joined(std::string_view text) {
 bool is_plain_number(std::string_view text) {
     if (text.starts_with('-')) text.remove_prefix(1);
     const bool is_octal = text.size() > 1 && text[0] == '0' && text[1] != '.';
-    const auto digits = static_cast<std::size_t>(std::count_if(text.begin(), text.end(), is_digit));
-    const bool has_point = text.find('.') != std::string_view::npos;
+    const auto digits = static_cast<std::size_t>(std::ranges::count_if(text, is_digit));
+    const bool has_point = text.contains('.');
     return !is_octal && digits != 0 && digits < 10 && text.size() == digits + (has_point ? 1 : 0);
 }
 
@@ -41,7 +41,7 @@ bool is_plain(const Define& define) {
 }
 
 bool any_holds(std::span<const Vocabulary* const> texts, std::string_view token) {
-    return std::any_of(texts.begin(), texts.end(), [&](const Vocabulary* text) { return text->may_hold(token); });
+    return std::ranges::any_of(texts, [&](const Vocabulary* text) { return text->may_hold(token); });
 }
 
 /// Whether the name is a row of their tokens. Any digit may be one, and so may all that starts in lower case.
@@ -70,11 +70,11 @@ Vocabulary Vocabulary::everything() {
 void Vocabulary::add(std::string_view text) {
     add_words(text);
     // Whether a backslash continues a line depends on the version and the extensions, so both readings count.
-    if (text.find("\\\n") != std::string_view::npos) add_words(with_lines_joined(text));
+    if (text.contains("\\\n")) add_words(with_lines_joined(text));
 }
 
 void Vocabulary::add_words(std::string_view text) {
-    pastes_tokens_ = pastes_tokens_ || text.find("##") != std::string_view::npos;
+    pastes_tokens_ = pastes_tokens_ || text.contains("##");
     for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
         for (end = start; end < text.size() && is_word_character(text[end]);) ++end;
         if (end == start) continue;
@@ -96,9 +96,9 @@ void Vocabulary::add_token(std::string_view token) {
 
 bool may_ignore_defines(const CompileOptions& options) {
     // A name with two underscores gets a warning, whose line depends on the defines before it.
-    const auto is_reserved = [](const Define& define) { return define.name.find("__") != std::string::npos; };
-    return options.debug == DebugInfo::none && std::any_of(options.defines.begin(), options.defines.end(), is_plain) &&
-           std::none_of(options.defines.begin(), options.defines.end(), is_reserved);
+    const auto is_reserved = [](const Define& define) { return define.name.contains("__"); };
+    return options.debug == DebugInfo::none && std::ranges::any_of(options.defines, is_plain) &&
+           std::ranges::none_of(options.defines, is_reserved);
 }
 
 std::vector<Define> defines_that_count(const std::vector<Define>& defines, std::span<const Vocabulary* const> files) {
@@ -107,7 +107,7 @@ std::vector<Define> defines_that_count(const std::vector<Define>& defines, std::
     all.push_back(&definitions);
     std::vector<bool> counts(defines.size());
     for (bool has_grown = true; std::exchange(has_grown, false);) {
-        const bool may_paste = std::any_of(all.begin(), all.end(), std::mem_fn(&Vocabulary::pastes_tokens));
+        const bool may_paste = std::ranges::any_of(all, std::mem_fn(&Vocabulary::pastes_tokens));
         for (std::size_t i = 0; i < defines.size(); ++i) {
             const auto& define = defines[i];
             if (counts[i]) continue;

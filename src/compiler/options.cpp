@@ -58,7 +58,7 @@ Result<void> check_standard(std::string_view standard) {
     constexpr auto versions = name_list("100", "110", "120", "130", "140", "150", "300", "310", "320", "330", "400",
                                         "410", "420", "430", "440", "450", "460");
     const std::string_view profile = standard.substr(std::min<std::size_t>(standard.size(), 3));
-    if (std::find(versions.begin(), versions.end(), standard.substr(0, 3)) != versions.end() &&
+    if (std::ranges::contains(versions, standard.substr(0, 3)) &&
         (profile.empty() || profile == "core" || profile == "es" || profile == "compatibility"))
         return {};
     return fault('"', standard, "\" is not a GLSL version, such as 450, 450core or 310es");

@@ -32,7 +32,7 @@ bool may_step(const Words& module) {
     });
     constexpr std::array<std::uint32_t, 2> glslang_and_glslc{8, 13};
     return has_pointers && (has_arithmetic || !names_extensions) &&
-           std::find(glslang_and_glslc.begin(), glslang_and_glslc.end(), module[2] >> 16) != glslang_and_glslc.end();
+           std::ranges::contains(glslang_and_glslc, module[2] >> 16);
 }
 
 /// The instructions that pointer arithmetic is made of, by their results.
@@ -176,8 +176,8 @@ void PointerSteps::confirm_by(const PointerSteps& probe) {
         const std::uint64_t stride = probe.stride_of(0, name);
         // Arithmetic that the author wrote on addresses may have nothing to do with the stride.
         const auto is_whole_steps = [&](std::uint64_t distance) { return distance % stride == 0; };
-        const bool steps_by_it = stride != 0 && (steps.factors.contains(stride) ||
-                                                 std::any_of(steps.fixed.begin(), steps.fixed.end(), is_whole_steps));
+        const bool steps_by_it =
+            stride != 0 && (steps.factors.contains(stride) || std::ranges::any_of(steps.fixed, is_whole_steps));
         steps = steps_by_it ? Steps{{stride}, {}} : Steps{};
     }
 }

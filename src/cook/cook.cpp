@@ -31,7 +31,7 @@ Dependencies dependencies_of(const Plan& plan, const StageResults& stages, FileT
         const bool exists = files.state(file).digest != Digest{};
         const std::string& path = files.path(file);
         (exists ? dependencies.files : dependencies.missing_files)
-            .push_back(path.find("/../") == std::string::npos ? path : clean_path(path));
+            .push_back(!path.contains("/../") ? path : clean_path(path));
     }
     return dependencies;
 }
@@ -200,7 +200,7 @@ void carry_over(const std::vector<Outcome>& earlier, std::vector<Outcome>& later
 
 std::uint32_t count_of(const std::vector<Outcome>& outcomes, Status status) {
     return static_cast<std::uint32_t>(
-        std::count_if(outcomes.begin(), outcomes.end(), [&](const Outcome& o) { return o.status == status; }));
+        std::ranges::count_if(outcomes, [&](const Outcome& o) { return o.status == status; }));
 }
 
 bool CookResult::succeeded() const {

@@ -59,7 +59,7 @@ public:
         constexpr std::string_view lost_by_cmake = "#$:";  // It rewrites depfiles, and drops these escapes.
         const auto is_control = [](char c) { return static_cast<unsigned char>(c) < ' ' || c == '\x7F'; };
         if (path.find_first_of(";=%|*?[]\"'`<>^&\\") != std::string_view::npos ||
-            std::any_of(path.begin(), path.end(), is_control) ||
+            std::ranges::any_of(path, is_control) ||
             std::string_view("): ").find(path.back()) != std::string_view::npos ||
             (is_for_cmake_ && path.find_first_of(lost_by_cmake) != std::string_view::npos)) {
             return std::nullopt;
@@ -75,8 +75,7 @@ public:
 private:
     static bool is_special_to_make(std::string_view name) {
         if (name.starts_with('~') || name.starts_with('-')) return true;
-        return name.find('/') == std::string_view::npos &&
-               (name.starts_with('.') || name.find('.') == std::string_view::npos);
+        return !name.contains('/') && (name.starts_with('.') || !name.contains('.'));
     }
 
     std::string working_folder_;  ///< Empty if paths are spelled whole.

@@ -172,7 +172,7 @@ private:
         for (std::size_t i = index.first; i < index.first + index.count; ++i)
             listed = digest_of(listed, permutation_at(i));
         const auto make = [&]() -> Result<Made, Errors> {
-            if (std::find(made.begin(), made.end(), nullptr) != made.end()) return Errors{};
+            if (std::ranges::contains(made, nullptr)) return Errors{};
             std::vector<Permutation> permutations;
             for (std::size_t i = index.first; i < index.first + index.count; ++i) {
                 if (const auto checked = check_names_in(permutations.emplace_back(permutation_at(i))); !checked)

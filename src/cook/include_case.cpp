@@ -40,8 +40,7 @@ std::vector<Diagnostic> IncludeCaseCheck::warnings_for(const StageRequest& reque
             Diagnostic warning = place_of(name, request, std::span(probes).first(i));
             warning.message =
                 concat("the disk spells \"", name, "\" as \"", *on_disk, "\", so this #include will fail on Linux");
-            if (std::find(warnings.begin(), warnings.end(), warning) == warnings.end())
-                warnings.push_back(std::move(warning));
+            if (!std::ranges::contains(warnings, warning)) warnings.push_back(std::move(warning));
         }
     }
     return warnings;

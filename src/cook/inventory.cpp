@@ -32,9 +32,8 @@ Result<Inventory::Linked> Inventory::linked(std::size_t program) {
     std::vector<std::size_t> jobs = plan_.programs[program].jobs;
     for (const ProgramModule& module : result.program->modules) {
         // Stages with one interface are of one kind, and linking keeps those in order.
-        const auto job = std::find_if(jobs.begin(), jobs.end(), [&](std::size_t one) {
-            return stages_.products[one]->hashes.stable == module.stable_hash;
-        });
+        const auto job = std::ranges::find_if(
+            jobs, [&](std::size_t one) { return stages_.products[one]->hashes.stable == module.stable_hash; });
         if (job == jobs.end())
             return Diagnostic{plan_.programs[program].permutation.file, 0, "this was linked from other stages"};
         const auto sidecar = stages_.contents->sidecar_of(*stages_.products[*job]);

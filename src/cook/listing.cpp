@@ -130,10 +130,12 @@ private:
     Outcome finish(std::size_t job, const Result<CompiledStage>& stage) {
         const StageRequest request = request_for(job);
         Outcome outcome{request.source, output_for(job), Status::failed};
-        outcome.diagnostics =
-            stage ? diagnostics_of(*stage, request)
-                  : std::vector<Diagnostic>{{request.source, 0, "the compiler " + stage.error().message}};
-        if (!stage || stage->files.empty()) return outcome;
+        if (!stage) {
+            outcome.diagnostics.push_back({request.source, 0, "the compiler " + stage.error().message});
+            return outcome;
+        }
+        outcome.diagnostics = diagnostics_of(*stage, request);
+        if (stage->files.empty()) return outcome;
         if (const auto written = write(job, *stage); written) {
             outcome.status = Status::cooked;
         } else {

@@ -25,9 +25,9 @@ struct Choices {
 };
 
 template <>
-inline constexpr auto fields<Choices> = field_list(field("variant", &Choices::variant).sparse(),
-                                                   field("defines", &Choices::defines).sparse(),
-                                                   field("undefined", &Choices::undefined).sparse());
+inline constexpr auto fields<Choices> =
+    field_list(field("variant", &Choices::variant).sparse(), field("defines", &Choices::defines).sparse(),
+               field("undefined", &Choices::undefined).sparse());
 
 /// Of one stage, program or generated file. This is also its entry in the report.
 struct Outcome {

@@ -26,8 +26,8 @@ struct StageRecipe {
 }  // namespace
 
 template <>
-inline constexpr auto fields<StageRecipe> = field_list(field("toolchain", &StageRecipe::toolchain),
-                                                       field("request", &StageRecipe::request));
+inline constexpr auto fields<StageRecipe> =
+    field_list(field("toolchain", &StageRecipe::toolchain), field("request", &StageRecipe::request));
 
 namespace {
 

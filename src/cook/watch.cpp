@@ -120,7 +120,7 @@ bool has_news(const CookResult& result, const CookResult& before) {
                                              : now.status == Status::failed && now.diagnostics == then.diagnostics;
     };
     const auto has_changes = [](const std::vector<Outcome>& outcomes) {
-        return std::any_of(outcomes.begin(), outcomes.end(), std::mem_fn(&Outcome::has_changes));
+        return std::ranges::any_of(outcomes, std::mem_fn(&Outcome::has_changes));
     };
     return has_changes(result.stages) || has_changes(result.programs) || result.is_refused != before.is_refused ||
            (!result.diagnostics.empty() && result.diagnostics != before.diagnostics) ||

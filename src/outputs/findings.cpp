@@ -39,8 +39,7 @@ Finding finding_for(const ComparedFile& file, std::span<const ComparedFile> made
 }  // namespace
 
 const ComparedFile* file_of_kind(std::span<const ComparedFile> files, OutputKind kind) {
-    const auto found =
-        std::find_if(files.begin(), files.end(), [&](const ComparedFile& file) { return file.kind == kind; });
+    const auto found = std::ranges::find_if(files, [&](const ComparedFile& file) { return file.kind == kind; });
     return found == files.end() ? nullptr : &*found;
 }
 

@@ -23,8 +23,8 @@ struct Finding {
 };
 
 template <>
-inline constexpr auto fields<Finding> = field_list(field("file", &Finding::file), field("kind", &Finding::kind),
-                                                   field("details", &Finding::details));
+inline constexpr auto fields<Finding> =
+    field_list(field("file", &Finding::file), field("kind", &Finding::kind), field("details", &Finding::details));
 
 struct ComparedFile {
     std::string path{};

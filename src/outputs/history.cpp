@@ -35,7 +35,7 @@ const Product* History::previous(const std::string& first_path) const {
 
 const Product* History::keep(const Product& previous, Owner owner) {
     is_kept_[static_cast<std::size_t>(&previous - record_.products.data())] = 1;
-    const bool is_owned = std::find(previous.owners.begin(), previous.owners.end(), owner) != previous.owners.end();
+    const bool is_owned = std::ranges::contains(previous.owners, owner);
     return is_owned || owner == no_owner ? &previous : add(previous, owner);
 }
 
@@ -49,8 +49,7 @@ const Product* History::add(Product product, Owner owner) {
 }
 
 bool History::has_kept_everything() const {
-    return record_.pending_writes.empty() && updated_.empty() &&
-           std::find(is_kept_.begin(), is_kept_.end(), 0) == is_kept_.end();
+    return record_.pending_writes.empty() && updated_.empty() && !std::ranges::contains(is_kept_, 0);
 }
 
 std::optional<Record> History::rivals_record() {

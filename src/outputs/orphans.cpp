@@ -58,7 +58,7 @@ Release release_unplanned(History& history, PlannedPaths& planned, const std::se
         if (product.source() ? failed.contains(files.path(*product.source())) : !failed.empty()) continue;
         Product rest = product;
         const bool was_ours = std::erase_if(rest.owners, [&](Owner owner) { return planned.plan().owns(owner); }) != 0;
-        if (!was_ours && std::none_of(rest.owners.begin(), rest.owners.end(), is_predecessor)) continue;
+        if (!was_ours && std::ranges::none_of(rest.owners, is_predecessor)) continue;
         if (rest.owners.empty() || is_source_gone(rest, files)) {
             move_to_end(release.outputs, product.outputs);
             release.forgotten.push_back(first);
@@ -134,10 +134,9 @@ void remove_empty_folders(const std::set<std::string>& folders, const OutputPlan
 Removal remove_orphans(History& history, PlannedPaths& planned, const std::set<std::string_view>& failed) {
     const OutputPlan& plan = planned.plan();
     const auto is_ours = [&](const Product& product) {
-        return std::any_of(product.owners.begin(), product.owners.end(), [&](Owner owner) { return plan.owns(owner); });
+        return std::ranges::any_of(product.owners, [&](Owner owner) { return plan.owns(owner); });
     };
-    const bool lacks_record = !plan.owners.empty() && std::none_of(history.earlier_products().begin(),
-                                                                   history.earlier_products().end(), is_ours);
+    const bool lacks_record = !plan.owners.empty() && std::ranges::none_of(history.earlier_products(), is_ours);
     if (history.has_kept_everything() && !lacks_record) return {};
 
     Release release = release_unplanned(history, planned, failed);

@@ -35,9 +35,7 @@ Result<void> write_changed(const Target& target, const std::vector<ComparedFile>
 
 }  // namespace
 
-bool Published::is_changed() const {
-    return std::any_of(files.begin(), files.end(), std::mem_fn(&ComparedFile::differs));
-}
+bool Published::is_changed() const { return std::ranges::any_of(files, std::mem_fn(&ComparedFile::differs)); }
 
 Result<Published> publish(OutputFolder& folder, const Target& target, std::span<const std::string> contents,
                           Product product, const InputFiles& inputs) {

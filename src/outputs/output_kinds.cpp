@@ -24,8 +24,7 @@ std::string text_of_head(std::string_view head) {
 
 bool has_keys(std::string_view head, std::initializer_list<std::string_view> keys) {
     const std::string text = text_of_head(head);
-    return std::all_of(keys.begin(), keys.end(),
-                       [&](std::string_view key) { return text.find(concat('"', key, '"')) != std::string::npos; });
+    return std::ranges::all_of(keys, [&](std::string_view key) { return text.contains(concat('"', key, '"')); });
 }
 
 bool is_sidecar(std::string_view head) { return has_keys(head, {"stableHash", "spirvHash"}); }
@@ -41,8 +40,8 @@ bool is_depfile(std::string_view head) {
     const std::string text = text_of_head(head);
     const std::vector<std::string_view> lines = split(text, '\n');
     const std::string_view first = lines.front();
-    const bool is_one_rule = lines.size() == 2 && first.find(": ") != std::string_view::npos &&
-                             first.find('.', first.find(": ")) != std::string_view::npos;
+    const bool is_one_rule =
+        lines.size() == 2 && first.contains(": ") && first.find('.', first.find(": ")) != std::string_view::npos;
     if (!is_one_rule && !first.ends_with(": \\") &&
         !first.substr(0, first.find_first_of(": ", paths_have_drives ? 2 : 0)).ends_with(module_suffix))
         return false;
@@ -50,7 +49,7 @@ bool is_depfile(std::string_view head) {
         return line.empty() || line.starts_with("  ") || line.ends_with(':');
     };
     // The last line may be cut short.
-    return text.find('=') == std::string::npos && text.find("\n\t") == std::string::npos &&
+    return !text.contains('=') && !text.contains("\n\t") &&
            (lines.size() < 3 || std::all_of(lines.begin() + 1, lines.end() - 1, is_only_names));
 }
 
@@ -70,7 +69,7 @@ bool starts_with_words(std::string_view text) {
 /// A module in any of glslc's forms, or a stage with no trace of what a preprocessor removes.
 bool is_listing(std::string_view head) {
     const std::string text = text_of_head(head);
-    const auto mentions = [&](std::string_view part) { return text.find(part) != std::string::npos; };
+    const auto mentions = [&](std::string_view part) { return text.contains(part); };
     if (starts_like_module(head) || text.starts_with("; SPIR-V") || starts_with_words(text)) return true;
     return (trimmed(text).starts_with("#version") || mentions("void main")) && !mentions("//") && !mentions("/*") &&
            !mentions("#define") && !mentions("#include") && !mentions("#if");

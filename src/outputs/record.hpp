@@ -26,10 +26,9 @@ struct KnownFile {
 };
 
 template <>
-inline constexpr auto fields<KnownFile> = field_list(field("path", &KnownFile::path), field("stamp", &KnownFile::stamp),
-                                                     field("digest", &KnownFile::digest),
-                                                     field("isSettled", &KnownFile::is_settled),
-                                                     field("isLink", &KnownFile::is_link));
+inline constexpr auto fields<KnownFile> =
+    field_list(field("path", &KnownFile::path), field("stamp", &KnownFile::stamp), field("digest", &KnownFile::digest),
+               field("isSettled", &KnownFile::is_settled), field("isLink", &KnownFile::is_link));
 
 struct ProductInput {
     FileNumber file = 0;
@@ -37,8 +36,8 @@ struct ProductInput {
 };
 
 template <>
-inline constexpr auto fields<ProductInput> = field_list(field("file", &ProductInput::file),
-                                                        field("fingerprint", &ProductInput::fingerprint));
+inline constexpr auto fields<ProductInput> =
+    field_list(field("file", &ProductInput::file), field("fingerprint", &ProductInput::fingerprint));
 
 struct ProductOutput {
     FileNumber file = 0;
@@ -46,8 +45,8 @@ struct ProductOutput {
 };
 
 template <>
-inline constexpr auto fields<ProductOutput> = field_list(field("file", &ProductOutput::file),
-                                                         field("digest", &ProductOutput::digest));
+inline constexpr auto fields<ProductOutput> =
+    field_list(field("file", &ProductOutput::file), field("digest", &ProductOutput::digest));
 
 /// Files that were made together: a module and its sidecar, a program, a generated header.
 struct Product {
@@ -65,11 +64,9 @@ struct Product {
 };
 
 template <>
-inline constexpr auto fields<Product> = field_list(field("outputs", &Product::outputs),
-                                                   field("owners", &Product::owners), field("recipe", &Product::recipe),
-                                                   field("inputs", &Product::inputs),
-                                                   field("contents", &Product::contents),
-                                                   field("hashes", &Product::hashes));
+inline constexpr auto fields<Product> = field_list(
+    field("outputs", &Product::outputs), field("owners", &Product::owners), field("recipe", &Product::recipe),
+    field("inputs", &Product::inputs), field("contents", &Product::contents), field("hashes", &Product::hashes));
 
 /// Noted before a file is written, so that a killed cook still owns what it wrote.
 struct PendingWrite {
@@ -79,9 +76,8 @@ struct PendingWrite {
 };
 
 template <>
-inline constexpr auto fields<PendingWrite> = field_list(field("path", &PendingWrite::path),
-                                                        field("digest", &PendingWrite::digest),
-                                                        field("owner", &PendingWrite::owner));
+inline constexpr auto fields<PendingWrite> = field_list(
+    field("path", &PendingWrite::path), field("digest", &PendingWrite::digest), field("owner", &PendingWrite::owner));
 
 struct Record {
     std::string output_root{};
@@ -91,9 +87,9 @@ struct Record {
 };
 
 template <>
-inline constexpr auto fields<Record> = field_list(field("outputRoot", &Record::output_root),
-                                                  field("files", &Record::files), field("products", &Record::products),
-                                                  field("pendingWrites", &Record::pending_writes));
+inline constexpr auto fields<Record> =
+    field_list(field("outputRoot", &Record::output_root), field("files", &Record::files),
+               field("products", &Record::products), field("pendingWrites", &Record::pending_writes));
 
 /// A record's two files: a snapshot, and a journal of the writes begun since.
 class RecordStore {

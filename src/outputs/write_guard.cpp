@@ -52,8 +52,7 @@ Result<std::string> writable_path(const Destination& destination, const InputFil
     if (stamp.kind == FileKind::folder || stamp.kind == FileKind::special)
         return Diagnostic{path, 0, "cannot write: not a regular file"};
     const bool exists = stamp.kind == FileKind::regular;
-    if (exists && std::find(inputs.ids.begin(), inputs.ids.end(), stamp.id) != inputs.ids.end())
-        return refusal("one of the inputs", rename);
+    if (exists && std::ranges::contains(inputs.ids, stamp.id)) return refusal("one of the inputs", rename);
     for (const std::string_view name : {std::string_view(path), std::string_view(target)}) {
         if (const std::string_view meaning = other_meaning_of(name, kind); !meaning.empty())
             return refusal(concat("a file that has the name of ", meaning), rename);

@@ -87,7 +87,7 @@ Result<Glob> Glob::parse(std::string_view pattern) {
     Glob glob;
     for (const std::string& alternative : *expanded) {
         auto& steps = glob.alternatives_.emplace_back();
-        if (alternative.find('/') == std::string::npos) steps.emplace_back("**");
+        if (!alternative.contains('/')) steps.emplace_back("**");
         for (const std::string_view step : split(alternative, '/')) {
             if (!step.empty() && step != ".") steps.emplace_back(step);
         }
@@ -98,8 +98,7 @@ Result<Glob> Glob::parse(std::string_view pattern) {
 
 bool Glob::matches(std::string_view path) const {
     const std::vector<std::string_view> names = split(path, '/');
-    return std::any_of(alternatives_.begin(), alternatives_.end(),
-                       [&](const auto& steps) { return steps_match(steps, names); });
+    return std::ranges::any_of(alternatives_, [&](const auto& steps) { return steps_match(steps, names); });
 }
 
 GlobSet::GlobSet(std::vector<const Glob*> globs) : globs_(std::move(globs)) {

@@ -75,7 +75,7 @@ std::span<const JsonNode> ObjectReader::children(std::string_view key, JsonKind 
 std::string path_text_of(const JsonNode& node) {
     const std::string& text = node.expect(JsonKind::string).text;
     if (text.empty()) node.reject("a path cannot be empty");
-    if (std::any_of(text.begin(), text.end(), [](char c) { return static_cast<unsigned char>(c) < ' '; })) {
+    if (std::ranges::any_of(text, [](char c) { return static_cast<unsigned char>(c) < ' '; })) {
         node.reject("the path holds a control character; in JSON, write a backslash as \\\\ or use /");
     }
     return with_forward_slashes(text);

@@ -139,7 +139,7 @@ ProgramDeclaration program_of(const JsonNode& node) {
     }
     require(node, check_program_name(program.name, program.each.has_value()));
     const auto is_empty = [](const std::vector<ProgramStage>& group) { return group.empty(); };
-    if (!program.each && program.stages.empty() && std::all_of(program.groups.begin(), program.groups.end(), is_empty))
+    if (!program.each && program.stages.empty() && std::ranges::all_of(program.groups, is_empty))
         node.reject("a program needs at least one stage");
     return program;
 }

@@ -60,8 +60,7 @@ Result<void> check_plain_path(std::string_view path) {
 }  // namespace
 
 Result<void> check_plain_name(std::string_view name) {
-    if (name.empty() || name.starts_with('.') || name.starts_with('-') ||
-        !std::all_of(name.begin(), name.end(), is_safe_in_name)) {
+    if (name.empty() || name.starts_with('.') || name.starts_with('-') || !std::ranges::all_of(name, is_safe_in_name)) {
         return fault('"', name,
                      "\" cannot be part of a file name: use letters, digits and _, and after the start also - and .");
     }
@@ -118,13 +117,13 @@ Result<std::string> module_name(std::string_view source_name, const Family& fami
             unnamed_variant = {};
             return std::string(variant);
         }
-        if (std::find(keys.begin(), keys.end(), key) == keys.end()) {
+        if (!std::ranges::contains(keys, key)) {
             problem = concat("the name has an unknown placeholder {", key, "}; the nearest valid one is {",
                              nearest(key, keys), '}');
         }
         const auto is_named = [&](const Define& choice) { return choice.name == key; };
         std::erase_if(unnamed, is_named);
-        const auto choice = std::find_if(choices.begin(), choices.end(), is_named);
+        const auto choice = std::ranges::find_if(choices, is_named);
         return choice == choices.end() ? "" : safe_value(choice->value);
     };
     std::string name = fill_in(family.name_template, value_of).value_or(std::string(module_suffix));

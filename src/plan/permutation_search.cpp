@@ -108,7 +108,7 @@ private:
 Result<std::vector<Picks>> search_permutations(std::span<const Axis> axes, std::span<const Ban> bans,
                                                std::vector<Picks> starts) {
     if (axes.size() > max_searched_axes) return fault("more than the limit of ", max_searched_axes, " axes");
-    if (std::any_of(bans.begin(), bans.end(), [](const Ban& ban) { return ban.empty(); })) return std::vector<Picks>{};
+    if (std::ranges::any_of(bans, [](const Ban& ban) { return ban.empty(); })) return std::vector<Picks>{};
     std::sort(starts.begin(), starts.end());
     starts.erase(std::unique(starts.begin(), starts.end()), starts.end());
     Search search(axes, bans);

@@ -37,7 +37,7 @@ std::vector<Agreement> agreements_with(std::span<const Slot> earlier, const Slot
             if (is_held_to_fixed(other, name)) agreement.defines.insert(name);
         }
         const auto is_shared = [&](const std::string& variant) { return other.variants.contains(variant); };
-        agreement.is_variant_shared = std::any_of(next.variants.begin(), next.variants.end(), is_shared);
+        agreement.is_variant_shared = std::ranges::any_of(next.variants, is_shared);
     }
     return agreements;
 }
@@ -70,7 +70,7 @@ std::string terms_text(const std::vector<Agreement>& agreements) {
 Result<std::vector<std::vector<std::size_t>>> combinations_of(const std::vector<Slot>& slots, const Plan& plan,
                                                               std::size_t room) {
     const auto is_empty = [](const Slot& slot) { return slot.jobs.empty(); };
-    std::vector<std::vector<std::size_t>> combinations(std::any_of(slots.begin(), slots.end(), is_empty) ? 0 : 1);
+    std::vector<std::vector<std::size_t>> combinations(std::ranges::any_of(slots, is_empty) ? 0 : 1);
     for (std::size_t index = 0; index < slots.size() && !combinations.empty(); ++index) {
         const std::vector<Agreement> agreements = agreements_with(std::span(slots).first(index), slots[index]);
         std::unordered_map<std::string, std::vector<std::size_t>> jobs_by_terms;
@@ -151,7 +151,7 @@ private:
         if (!own) return manifest_.error_at(stage.place, own.error().message);
         std::vector<std::uint32_t> positions;
         for (Slot& slot : *own) {
-            const auto known = std::find_if(slots.begin(), slots.end(), [&](const Slot& other) {
+            const auto known = std::ranges::find_if(slots, [&](const Slot& other) {
                 return may_repeat && other.source == slot.source && other.families == slot.families;
             });
             positions.push_back(static_cast<std::uint32_t>(known - slots.begin()));

@@ -69,7 +69,7 @@ std::set<std::string> telling_defines(const Slot& slot, bool is_source_repeated)
         if (!has(families, &own) || stage >= Stage::raygen || (is_source_repeated && slot.variants.empty())) continue;
         for (const std::string& name : *own.variant_defines) {
             const auto differs = [&](const Family* other) { return value_in(*other, name) != value_in(own, name); };
-            if (std::any_of(families.begin(), families.end(), differs)) telling.insert(name);
+            if (std::ranges::any_of(families, differs)) telling.insert(name);
         }
     }
     return telling;
@@ -87,7 +87,7 @@ Result<std::vector<Slot>> slots_for(const ProgramStage& stage, const PlannedSour
                                                                             family->variant != stage.entry))));
     });
     if (families.empty()) return no_such_family(stage, source);
-    if (std::any_of(families.begin(), families.end(), [](const Family* family) { return !family->options.reflect; }))
+    if (std::ranges::any_of(families, [](const Family* family) { return !family->options.reflect; }))
         return fault("a program's stages need \"reflect\" on");
 
     const FamiliesByStage by_stage = as_stages_of_one_file(families, source);

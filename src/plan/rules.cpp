@@ -77,7 +77,7 @@ Rules::Rules(const Manifest& manifest, const Settings& command_line)
       command_line_(command_line),
       rule_patterns_(rule_patterns(manifest)),
       exclude_patterns_(exclude_patterns(manifest)),
-      can_rules_give_stages_(std::any_of(manifest.rules.begin(), manifest.rules.end(), gives_stage)) {}
+      can_rules_give_stages_(std::ranges::any_of(manifest.rules, gives_stage)) {}
 
 std::string Rules::from_manifest(const std::string& path) const {
     return relative_path(path, folder_of(manifest_.path));
@@ -109,7 +109,7 @@ bool Rules::is_stage(const std::string& path) const {
     if (stage_of_file(file_name_of(path))) return true;
     if (!can_rules_give_stages_ || !can_be_source(path)) return false;
     const std::vector<const Rule*> rules = rules_for(path);
-    return std::any_of(rules.begin(), rules.end(), [](const Rule* rule) { return gives_stage(*rule); });
+    return std::ranges::any_of(rules, [](const Rule* rule) { return gives_stage(*rule); });
 }
 
 bool Rules::is_worth_a_look(std::string_view name) const {

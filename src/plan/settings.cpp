@@ -10,7 +10,7 @@ namespace shaderc_cook {
 namespace {
 
 std::vector<Axis>::const_iterator axis_named(const std::vector<Axis>& axes, const std::string& name) {
-    return std::find_if(axes.begin(), axes.end(), [&](const Axis& axis) { return axis.name == name; });
+    return std::ranges::find_if(axes, [&](const Axis& axis) { return axis.name == name; });
 }
 
 std::optional<std::string> fixed_value_of(const std::string& name, const CompileOptions& options) {

@@ -34,7 +34,7 @@ struct Settings {
 
     /// The option, to assign to. From now on this layer sets it.
     template <class T>
-    T& give(T CompileOptions::*option) {
+    T& give(T CompileOptions::* option) {
         for_each_field<CompileOptions>([&]<class Row>(const Row& row) {
             if constexpr (std::same_as<typename Row::Value, T>) {
                 if (row.member == option) given.insert(row.name);

@@ -43,10 +43,9 @@ struct FileStamp {
 };
 
 template <>
-inline constexpr auto fields<FileStamp> = field_list(field("kind", &FileStamp::kind), field("id", &FileStamp::id),
-                                                     field("size", &FileStamp::size),
-                                                     field("modified", &FileStamp::modified),
-                                                     field("changed", &FileStamp::changed));
+inline constexpr auto fields<FileStamp> =
+    field_list(field("kind", &FileStamp::kind), field("id", &FileStamp::id), field("size", &FileStamp::size),
+               field("modified", &FileStamp::modified), field("changed", &FileStamp::changed));
 
 FileStamp stamp_of(const std::string& path);
 

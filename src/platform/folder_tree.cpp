@@ -83,7 +83,7 @@ private:
     }
 
     [[nodiscard]] bool leads_back_up(const Entry& entry) const {
-        return entry.is_link && std::any_of(open_folders_.begin(), open_folders_.end(), [&](const std::string& open) {
+        return entry.is_link && std::ranges::any_of(open_folders_, [&](const std::string& open) {
                    return is_within(open, entry.real_folder);
                });
     }

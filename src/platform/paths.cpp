@@ -55,8 +55,7 @@ std::string absolute_path(std::string_view spelled, std::string_view base) {
 bool is_spelled_absolute(std::string_view spelled) { return is_absolute(in_our_spelling(spelled, {})); }
 
 std::string folded_case(std::string_view path) {
-    const bool is_ascii =
-        std::all_of(path.begin(), path.end(), [](char c) { return static_cast<unsigned char>(c) < 0x80; });
+    const bool is_ascii = std::ranges::all_of(path, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
     return is_ascii ? lower_case(path) : unicode_lower_case(lower_case(path));
 }
 

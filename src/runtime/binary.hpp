@@ -134,8 +134,8 @@ private:
         elements_left_ -= size;
         if constexpr (Vector<T>) list.resize(size);
         ++depth_;
-        const bool is_read = size == list.size() && std::all_of(list.begin(), list.end(),
-                                                                [this](auto& element) { return this->read(element); });
+        const bool is_read =
+            size == list.size() && std::ranges::all_of(list, [this](auto& element) { return this->read(element); });
         --depth_;
         return is_read;
     }

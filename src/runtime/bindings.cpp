@@ -24,7 +24,7 @@ bool serves(const Binding& binding, DescriptorType declared) {
         if (type == DescriptorType::storage_buffer_dynamic && declared == DescriptorType::storage_buffer) return true;
         return common_type(type, declared) == type;
     };
-    return takes_it(binding.type) || std::any_of(binding.mutable_types.begin(), binding.mutable_types.end(), takes_it);
+    return takes_it(binding.type) || std::ranges::any_of(binding.mutable_types, takes_it);
 }
 
 bool widen(Binding& binding, const Binding& other) {
@@ -75,8 +75,7 @@ std::optional<PushConstantRange> push_range_of(const Reflection& stage) {
 }
 
 const Binding* binding_at(const SetLayout& set, std::uint32_t binding) {
-    const auto found =
-        std::find_if(set.bindings.begin(), set.bindings.end(), [&](const Binding& b) { return b.binding == binding; });
+    const auto found = std::ranges::find_if(set.bindings, [&](const Binding& b) { return b.binding == binding; });
     return found == set.bindings.end() ? nullptr : &*found;
 }
 

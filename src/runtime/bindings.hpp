@@ -11,12 +11,12 @@ namespace shaderc_cook {
 
 template <class T>
 void add_unique(std::vector<T>& list, const T& value) {
-    if (std::find(list.begin(), list.end(), value) == list.end()) list.push_back(value);
+    if (!std::ranges::contains(list, value)) list.push_back(value);
 }
 
 template <class T>
 bool has(const std::vector<T>& list, const T& value) {
-    return std::find(list.begin(), list.end(), value) != list.end();
+    return std::ranges::contains(list, value);
 }
 
 template <class T>

@@ -21,8 +21,8 @@ struct Versioned {
 };
 
 template <class T>
-inline constexpr auto fields<Versioned<T>> = field_list(field("version", &Versioned<T>::version),
-                                                        embedded(&Versioned<T>::contents));
+inline constexpr auto fields<Versioned<T>> =
+    field_list(field("version", &Versioned<T>::version), embedded(&Versioned<T>::contents));
 
 std::string path_text(const std::filesystem::path& path);
 

@@ -168,7 +168,7 @@ const JsonNode& JsonNode::expect(JsonKind wanted) const {
 
 void JsonNode::expect_keys(std::span<const std::string_view> known) const {
     for (const JsonNode& child : expect(JsonKind::object).children) {
-        if (std::find(known.begin(), known.end(), child.key) == known.end()) {
+        if (!std::ranges::contains(known, child.key)) {
             child.reject(
                 concat("unknown key \"", child.key, "\"; the nearest valid one is \"", nearest(child.key, known), '"'));
         }
@@ -208,7 +208,7 @@ Diagnostic JsonDocument::error_at(std::uint32_t offset, std::string_view message
 }
 
 void append_json_string(std::string& json, std::string_view text) {
-    if (std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; })) {
+    if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; })) {
         append(json, '"', text, '"');
     } else {
         json += nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);

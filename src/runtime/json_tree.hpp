@@ -15,8 +15,8 @@ namespace shaderc_cook {
 enum class JsonKind : std::uint8_t { null, boolean, number, string, list, object };
 
 template <>
-inline constexpr auto enum_names<JsonKind> = name_list("null", "true or false", "a number", "a string", "a list",
-                                                       "an object");
+inline constexpr auto enum_names<JsonKind> =
+    name_list("null", "true or false", "a number", "a string", "a list", "an object");
 
 struct JsonNode {
     JsonKind kind = JsonKind::null;

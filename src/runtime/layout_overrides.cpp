@@ -43,8 +43,8 @@ Result<void> apply_override(const BindingOverride& change, const std::vector<con
 }  // namespace
 
 bool applies_to(const BindingOverride& change, const Program& program) {
-    return std::any_of(program.resources.begin(), program.resources.end(),
-                       [&](const InStages<Resource>& entry) { return selects(change, entry.value); });
+    return std::ranges::any_of(program.resources,
+                               [&](const InStages<Resource>& entry) { return selects(change, entry.value); });
 }
 
 Result<Program> with_overrides(Program program, std::span<const BindingOverride> overrides) {
@@ -59,7 +59,7 @@ Result<Program> with_overrides(Program program, std::span<const BindingOverride>
             for (Binding& binding : set.bindings) {
                 const auto resources = resources_on(program, set.set, binding.binding);
                 const auto is_selected = [&](const Resource* resource) { return selects(change, *resource); };
-                if (std::none_of(resources.begin(), resources.end(), is_selected)) continue;
+                if (std::ranges::none_of(resources, is_selected)) continue;
                 if (auto done = apply_override(change, resources, binding); !done) return done.error();
             }
         }

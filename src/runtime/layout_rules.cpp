@@ -28,9 +28,7 @@ std::string own_problem_of(const Binding& binding) {
     if (binding.type != DescriptorType::input_attachment) return {};
     if (has(binding.flags, BindingFlag::update_after_bind)) return "an input attachment cannot be update_after_bind";
     const auto is_other = [](Stage stage) { return stage != Stage::fragment; };
-    return std::any_of(binding.stages.begin(), binding.stages.end(), is_other)
-               ? "an input attachment is for the fragment stage alone"
-               : "";
+    return std::ranges::any_of(binding.stages, is_other) ? "an input attachment is for the fragment stage alone" : "";
 }
 
 /// Empty if the binding may stand in a set that has these flags.
@@ -44,14 +42,14 @@ std::string_view problem_with_flags(const Binding& binding, const std::vector<Se
     if (is_dynamic(binding.type) || binding.type == DescriptorType::mutable_type)
         return "a push_descriptor set has no dynamic buffers or mutable descriptors";
     const auto is_forbidden = [](BindingFlag flag) { return flag != BindingFlag::partially_bound; };
-    if (std::any_of(binding.flags.begin(), binding.flags.end(), is_forbidden))
+    if (std::ranges::any_of(binding.flags, is_forbidden))
         return "in a push_descriptor set, the only flag that a binding can have is partially_bound";
     return {};
 }
 
 bool updates_after_bind(const SetLayout& set) {
-    return std::any_of(set.bindings.begin(), set.bindings.end(),
-                       [](const Binding& binding) { return has(binding.flags, BindingFlag::update_after_bind); });
+    return std::ranges::any_of(
+        set.bindings, [](const Binding& binding) { return has(binding.flags, BindingFlag::update_after_bind); });
 }
 
 /// How the engine's binding falls short; empty if it does not.
@@ -134,8 +132,8 @@ Result<void> check_sets_together(const PipelineLayout& layout) {
 }
 
 bool uses_descriptor_buffers(const PipelineLayout& layout) {
-    return std::any_of(layout.sets.begin(), layout.sets.end(),
-                       [](const SetLayout& set) { return has(set.flags, SetFlag::descriptor_buffer); });
+    return std::ranges::any_of(layout.sets,
+                               [](const SetLayout& set) { return has(set.flags, SetFlag::descriptor_buffer); });
 }
 
 Result<void> check_descriptor_buffers(const PipelineLayout& layout) {

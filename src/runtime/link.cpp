@@ -65,16 +65,15 @@ void add_resource(Program& program, const Resource& resource, Stage stage, bool 
     Binding own{resource.binding, resource.type, resource.array_count, {stage}};
     if (is_mutable) own.mutable_types = {std::exchange(own.type, DescriptorType::mutable_type)};
     auto& bindings = set_at(program.layout, resource.set).bindings;
-    const auto binding =
-        std::find_if(bindings.begin(), bindings.end(), [&](const Binding& b) { return b.binding == own.binding; });
+    const auto binding = std::ranges::find_if(bindings, [&](const Binding& b) { return b.binding == own.binding; });
     if (binding == bindings.end()) {
         bindings.push_back(own);
     } else {
         widen(*binding, own);
     }
 
-    const auto entry = std::find_if(program.resources.begin(), program.resources.end(),
-                                    [&](const auto& known) { return is_same_resource(known.value, resource); });
+    const auto entry = std::ranges::find_if(program.resources,
+                                            [&](const auto& known) { return is_same_resource(known.value, resource); });
     if (entry == program.resources.end()) return program.resources.push_back({resource, {stage}});
     add_unique(entry->stages, stage);
     Resource& merged = entry->value;
@@ -89,8 +88,8 @@ void add_resource(Program& program, const Resource& resource, Stage stage, bool 
 template <class T>
 void add_declarations(std::vector<InStages<T>>& merged, const std::vector<T>& declarations, Stage stage) {
     for (const T& declaration : declarations) {
-        const auto entry = std::find_if(merged.begin(), merged.end(),
-                                        [&](const InStages<T>& known) { return known.value == declaration; });
+        const auto entry =
+            std::ranges::find_if(merged, [&](const InStages<T>& known) { return known.value == declaration; });
         if (entry == merged.end()) {
             merged.push_back({declaration, {stage}});
         } else {
@@ -110,8 +109,8 @@ std::vector<PushConstantRange> push_ranges_of(std::span<const LinkInput> stages)
     std::vector<PushConstantRange> ranges;
     for (const auto& entry : by_stage) {
         const PushConstantRange& range = entry.second;
-        const auto same = std::find_if(ranges.begin(), ranges.end(),
-                                       [&](const auto& known) { return order_key(known) == order_key(range); });
+        const auto same =
+            std::ranges::find_if(ranges, [&](const auto& known) { return order_key(known) == order_key(range); });
         if (same == ranges.end()) {
             ranges.push_back(range);
         } else {

@@ -11,15 +11,12 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-bool has(const Names& names, std::string_view name) {
-    return std::find(names.begin(), names.end(), name) != names.end();
-}
+bool has(const Names& names, std::string_view name) { return std::ranges::contains(names, name); }
 
 /// The stage's mode that starts like one of `choices`; empty if it has none.
 std::string_view mode_among(const LinkInput& stage, std::initializer_list<std::string_view> choices) {
     for (const std::string& mode : stage.usage->linkage.modes) {
-        if (std::any_of(choices.begin(), choices.end(),
-                        [&](std::string_view choice) { return mode.starts_with(choice); }))
+        if (std::ranges::any_of(choices, [&](std::string_view choice) { return mode.starts_with(choice); }))
             return mode;
     }
     return {};
@@ -109,13 +106,12 @@ void warn_of_unequal_blocks(const LinkInput& from, const LinkInput& to, std::vec
         const auto holds_it = [&](const LocationGroup& block) {
             return std::binary_search(block.locations.begin(), block.locations.end(), location);
         };
-        const auto block = std::find_if(edge.blocks.begin(), edge.blocks.end(), holds_it);
+        const auto block = std::ranges::find_if(edge.blocks, holds_it);
         return block == edge.blocks.end() ? LocationGroup{} : *block;
     };
     for (const Variable& input : to.reflection->inputs) {
         const auto passes_it_on = [&](const Variable& v) { return v.passthrough && v.location == input.location; };
-        const bool is_passed_on =
-            std::any_of(from.reflection->inputs.begin(), from.reflection->inputs.end(), passes_it_on);
+        const bool is_passed_on = std::ranges::any_of(from.reflection->inputs, passes_it_on);
         const LocationGroup given = block_at(is_passed_on ? from.usage->linkage.inputs : outputs, input.location);
         const LocationGroup taken = block_at(inputs, input.location);
         if (given == taken) continue;
@@ -131,8 +127,7 @@ void warn_of_unequal_blocks(const LinkInput& from, const LinkInput& to, std::vec
 }  // namespace
 
 void check_linkage(std::span<const LinkInput> stages, std::vector<Diagnostic>& found) {
-    if (std::any_of(stages.begin(), stages.end(), [](const LinkInput& stage) { return stage.usage == nullptr; }))
-        return;
+    if (std::ranges::any_of(stages, [](const LinkInput& stage) { return stage.usage == nullptr; })) return;
     const bool do_inputs_match = !has_error(found);
     for (std::size_t i = 1; i < stages.size(); ++i) {
         const LinkInput& from = stages[i - 1];

@@ -156,8 +156,7 @@ void check_stage_set(std::span<const LinkInput> stages, std::vector<Diagnostic>&
         }
     }
     const auto has = [&](Stage stage) {
-        return std::any_of(stages.begin(), stages.end(),
-                           [&](const LinkInput& s) { return s.reflection->stage == stage; });
+        return std::ranges::any_of(stages, [&](const LinkInput& s) { return s.reflection->stage == stage; });
     };
     for (const LinkInput& input : stages) {
         const Stage stage = input.reflection->stage;

@@ -42,13 +42,11 @@ std::optional<std::size_t> apply_subscripts(std::string_view subscripts, MemberL
 }  // namespace
 
 const Resource* find_resource(const Reflection& reflection, std::string_view name) {
-    return find_named(
-        reflection.resources, name, [](const Resource& resource) -> auto& { return resource; });
+    return find_named(reflection.resources, name, [](const Resource& resource) -> auto& { return resource; });
 }
 
 const Resource* find_resource(const Program& program, std::string_view name) {
-    return find_named(
-        program.resources, name, [](const InStages<Resource>& entry) -> auto& { return entry.value; });
+    return find_named(program.resources, name, [](const InStages<Resource>& entry) -> auto& { return entry.value; });
 }
 
 std::optional<MemberLocation> find_member(const BufferLayout& block, std::string_view path) {

@@ -8,8 +8,7 @@ namespace {
 /// Text that had to be changed or cut gets its hash, so that it still differs from its neighbours.
 std::string safe_text(std::string_view text, std::size_t longest) {
     std::string safe(text.substr(0, longest));
-    std::replace_if(
-        safe.begin(), safe.end(), [](char c) { return !is_safe_in_name(c); }, '_');
+    std::replace_if(safe.begin(), safe.end(), [](char c) { return !is_safe_in_name(c); }, '_');
     return safe == text ? safe : concat(safe, '_', to_hex(hash_of_bytes(text)).substr(4));
 }
 

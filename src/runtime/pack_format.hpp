@@ -48,11 +48,10 @@ struct PackEntry {
 };
 
 template <>
-inline constexpr auto fields<PackEntry> = field_list(field("key", &PackEntry::key), field("file", &PackEntry::file),
-                                                     field("infix", &PackEntry::infix),
-                                                     field("module", &PackEntry::module),
-                                                     field("description", &PackEntry::description),
-                                                     field("stages", &PackEntry::stages));
+inline constexpr auto fields<PackEntry> =
+    field_list(field("key", &PackEntry::key), field("file", &PackEntry::file), field("infix", &PackEntry::infix),
+               field("module", &PackEntry::module), field("description", &PackEntry::description),
+               field("stages", &PackEntry::stages));
 
 /// They follow the header in this order. Each row is the PackPiece of an entry, with the row's number
 /// in its hash, so that a row in the wrong place is noticed.

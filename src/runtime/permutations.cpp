@@ -19,8 +19,8 @@ bool sorts_before(const Permutation& a, const Permutation& b) {
 }  // namespace
 
 template <>
-inline constexpr auto fields<IndexFile> = field_list(field("stableHash", &IndexFile::hash),
-                                                     field("permutations", &IndexFile::permutations));
+inline constexpr auto fields<IndexFile> =
+    field_list(field("stableHash", &IndexFile::hash), field("permutations", &IndexFile::permutations));
 
 PermutationIndex::PermutationIndex(std::vector<Permutation> permutations) : permutations_(std::move(permutations)) {
     normalize(permutations_);

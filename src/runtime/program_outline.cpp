@@ -22,7 +22,7 @@ ProgramOutline::ProgramOutline(const StoredProgram& stored)
 }
 
 Reload reload_between(const ProgramOutline& before, const ProgramOutline& after, StoredProgram stored) {
-    const bool has_name_moved = std::any_of(after.places.begin(), after.places.end(), [&](const auto& named) {
+    const bool has_name_moved = std::ranges::any_of(after.places, [&](const auto& named) {
         const auto old = before.places.find(named.first);
         return old != before.places.end() && old->second != named.second;
     });

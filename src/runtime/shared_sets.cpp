@@ -32,7 +32,7 @@ Result<void> SharedSet::add(const Program& program, std::uint32_t set, const std
                                      " conflicts with ", notes.origin)};
         const auto is_unsized = [](const Resource* resource) { return resource->array_count == 0; };
         notes.largest = std::max(notes.largest, binding.count);
-        notes.has_capacity |= binding.count != 0 && std::any_of(resources.begin(), resources.end(), is_unsized);
+        notes.has_capacity |= binding.count != 0 && std::ranges::any_of(resources, is_unsized);
         if (notes.has_capacity) shared.count = notes.largest;
     }
     return {};

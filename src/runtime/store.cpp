@@ -19,7 +19,7 @@ bool is_file(const Path& path) {
 bool has_file(const Path& folder, std::string_view file) {
     const std::string enclosed = concat('/', file);
     for (const std::string_view detour : {"//", "/./", "/../"}) {
-        if (enclosed.find(detour) != std::string::npos) return false;
+        if (enclosed.contains(detour)) return false;
     }
     return is_file(folder / path_from_text(file));
 }
@@ -55,8 +55,7 @@ Loaded<StoredStage> entry_in_folder(const Path& folder, std::string_view name, s
     const auto names = first->sidecar
                            ? possible_infixes(first->sidecar->reflection.entry_point, first->sidecar->reflection.stage)
                            : std::array<std::string, 3>{};
-    if (std::find(names.begin(), names.end(), infix) == names.end())
-        return not_in(folder, "stage", permutation_key(name, variant, {}));
+    if (!std::ranges::contains(names, infix)) return not_in(folder, "stage", permutation_key(name, variant, {}));
     return first;
 }
 

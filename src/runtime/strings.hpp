@@ -59,7 +59,7 @@ constexpr bool is_word_character(char c) {
     return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
 }
 inline bool is_identifier(std::string_view text) {
-    return !text.empty() && !is_digit(text[0]) && std::all_of(text.begin(), text.end(), is_word_character);
+    return !text.empty() && !is_digit(text[0]) && std::ranges::all_of(text, is_word_character);
 }
 
 /// The candidate that the fewest edits turn `word` into. `candidates` must not be empty.

@@ -17,12 +17,12 @@ void SetLayoutInfo::add(const Binding& binding, std::vector<VkSampler> samplers)
 const VkDescriptorSetLayoutCreateInfo* SetLayoutInfo::chained() {
     const auto count = static_cast<std::uint32_t>(bindings_.size());
     info_ = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, flags_, count, bindings_.data()};
-    if (std::any_of(mutable_types_.begin(), mutable_types_.end(), [](const auto& types) { return !types.empty(); })) {
+    if (std::ranges::any_of(mutable_types_, [](const auto& types) { return !types.empty(); })) {
         mutable_info_ = {VK_STRUCTURE_TYPE_MUTABLE_DESCRIPTOR_TYPE_CREATE_INFO_VALVE, info_.pNext, count,
                          mutable_lists_.data()};
         info_.pNext = &mutable_info_;
     }
-    if (std::any_of(binding_flags_.begin(), binding_flags_.end(), [](VkFlags mask) { return mask != 0; })) {
+    if (std::ranges::any_of(binding_flags_, [](VkFlags mask) { return mask != 0; })) {
         flags_info_ = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO, info_.pNext, count,
                        binding_flags_.data()};
         info_.pNext = &flags_info_;

@@ -95,7 +95,7 @@ private:
 
     [[nodiscard]] std::size_t busy_workers() const {
         const auto is_busy = [](const Worker& worker) { return !worker.assignments.empty(); };
-        return static_cast<std::size_t>(std::count_if(pool_.workers_.begin(), pool_.workers_.end(), is_busy));
+        return static_cast<std::size_t>(std::ranges::count_if(pool_.workers_, is_busy));
     }
 
     [[nodiscard]] bool gets_slot(const Worker& worker) const {
@@ -131,7 +131,7 @@ private:
         }
         pool_.dying_.clear();
         const auto is_other_usable = [&](const Worker& other) { return &other != &worker && !other.is_given_up; };
-        worker.is_given_up = std::any_of(pool_.workers_.begin(), pool_.workers_.end(), is_other_usable);
+        worker.is_given_up = std::ranges::any_of(pool_.workers_, is_other_usable);
     }
 
     /// Copying a warm worker is far quicker than warming up, if it is not in a long stage. The copy replaces `idle`,
@@ -161,8 +161,7 @@ private:
         const auto can_wait = [](const Worker& worker) {
             return worker.assignments.empty() || worker.assignments.size() >= plenty_in_hand;
         };
-        if (busy_workers() != 0 && std::all_of(pool_.workers_.begin(), pool_.workers_.end(), can_wait))
-            std::this_thread::sleep_for(nap);
+        if (busy_workers() != 0 && std::ranges::all_of(pool_.workers_, can_wait)) std::this_thread::sleep_for(nap);
         WorkerProcess::wait_for_news(batch_.more_tasks ? tick / 5 : tick);
         receive_all();
     }
@@ -293,7 +292,7 @@ void WorkerPool::warm_up(const std::set<std::string>& versions) {
 
 void WorkerPool::warm_one_for(const std::string& version) {
     const auto is_warm = [&](const Worker& worker) { return worker.state.versions.contains(version); };
-    if (std::none_of(workers_.begin(), workers_.end(), is_warm))
+    if (std::ranges::none_of(workers_, is_warm))
         std::ignore = send(workers_.front(), {version, {}}, WarmUpOrder{version});  // A batch will try again.
 }
 

@@ -30,12 +30,10 @@ struct CompileOrder {
 };
 
 template <>
-inline constexpr auto fields<CompileOrder> = field_list(field("cacheDir", &CompileOrder::cache_dir),
-                                                        field("mayReadCache", &CompileOrder::may_read_cache),
-                                                        field("mayWriteCache", &CompileOrder::may_write_cache),
-                                                        field("stage", &CompileOrder::stage),
-                                                        field("hasSiblings", &CompileOrder::has_siblings),
-                                                        field("cookId", &CompileOrder::cook_id));
+inline constexpr auto fields<CompileOrder> =
+    field_list(field("cacheDir", &CompileOrder::cache_dir), field("mayReadCache", &CompileOrder::may_read_cache),
+               field("mayWriteCache", &CompileOrder::may_write_cache), field("stage", &CompileOrder::stage),
+               field("hasSiblings", &CompileOrder::has_siblings), field("cookId", &CompileOrder::cook_id));
 
 /// What the compilers did, which is less than it seems where stages have work in common.
 struct WorkDone {
@@ -46,8 +44,8 @@ struct WorkDone {
 };
 
 template <>
-inline constexpr auto fields<WorkDone> = field_list(field("parses", &WorkDone::parses),
-                                                    field("modules", &WorkDone::modules));
+inline constexpr auto fields<WorkDone> =
+    field_list(field("parses", &WorkDone::parses), field("modules", &WorkDone::modules));
 
 struct CompileReply {
     CompiledStage stage{};
@@ -57,10 +55,9 @@ struct CompileReply {
 };
 
 template <>
-inline constexpr auto fields<CompileReply> = field_list(field("stage", &CompileReply::stage),
-                                                        field("cacheWrites", &CompileReply::cache_writes),
-                                                        field("work", &CompileReply::work),
-                                                        field("seconds", &CompileReply::seconds));
+inline constexpr auto fields<CompileReply> =
+    field_list(field("stage", &CompileReply::stage), field("cacheWrites", &CompileReply::cache_writes),
+               field("work", &CompileReply::work), field("seconds", &CompileReply::seconds));
 
 /// The reply is a CompileReply whose one file is the text. Nothing is cached.
 struct PreprocessOrder {
@@ -69,8 +66,8 @@ struct PreprocessOrder {
 };
 
 template <>
-inline constexpr auto fields<PreprocessOrder> = field_list(field("baseFolder", &PreprocessOrder::base_folder),
-                                                           field("stage", &PreprocessOrder::stage));
+inline constexpr auto fields<PreprocessOrder> =
+    field_list(field("baseFolder", &PreprocessOrder::base_folder), field("stage", &PreprocessOrder::stage));
 
 /// Reflect another compiler's module, which may be damaged enough to crash SPIRV-Cross.
 struct ReflectOrder {
@@ -86,8 +83,8 @@ struct ReflectReply {
 };
 
 template <>
-inline constexpr auto fields<ReflectReply> = field_list(field("sidecars", &ReflectReply::sidecars),
-                                                        field("error", &ReflectReply::error));
+inline constexpr auto fields<ReflectReply> =
+    field_list(field("sidecars", &ReflectReply::sidecars), field("error", &ReflectReply::error));
 
 using Order = std::variant<WarmUpOrder, CompileOrder, PreprocessOrder, ReflectOrder>;
 
@@ -97,8 +94,8 @@ struct WorkerRequest {
 };
 
 template <>
-inline constexpr auto fields<WorkerRequest> = field_list(field("batch", &WorkerRequest::batch),
-                                                         field("order", &WorkerRequest::order));
+inline constexpr auto fields<WorkerRequest> =
+    field_list(field("batch", &WorkerRequest::batch), field("order", &WorkerRequest::order));
 
 /// The command line that makes the tool a worker.
 std::vector<std::string> worker_arguments();

@@ -44,10 +44,8 @@ std::optional<std::string> Scheduler::version_to_warm(const WorkerState& idle, s
     for (const auto& entry : queues_) {
         const std::deque<Task>& queue = entry.second;
         if (queue.empty() || idle.versions.contains(entry.first)) continue;
-        const auto serving =
-            static_cast<std::size_t>(std::count_if(pool.begin(), pool.end(), [&](const WorkerState* worker) {
-                return worker->versions.contains(entry.first);
-            }));
+        const auto serving = static_cast<std::size_t>(std::ranges::count_if(
+            pool, [&](const WorkerState* worker) { return worker->versions.contains(entry.first); }));
         const bool are_stages_slow = queue.front().is_optimized || batch_age > slow_batch_age;
         const std::size_t stages_for_each = are_stages_slow ? 1 : quick_stages_in_a_warm_up;
         const std::size_t unfinished = queue.size() + (is_any_warm ? 1 : 0);  // A warm worker has one in hand.
@@ -73,7 +71,7 @@ void Scheduler::put_back(Task task) { queues_[task.version].push_front(std::move
 void Scheduler::add(Task task) { queues_[task.version].push_back(std::move(task)); }
 
 bool Scheduler::is_empty() const {
-    return std::all_of(queues_.begin(), queues_.end(), [](const auto& entry) { return entry.second.empty(); });
+    return std::ranges::all_of(queues_, [](const auto& entry) { return entry.second.empty(); });
 }
 
 }  // namespace shaderc_cook

@@ -23,12 +23,10 @@ TEST(SharedEntry, IsRefusedUnlessItsPartsAgree) {
     EXPECT_FALSE(survives([&](CompiledStage& stage) { stage.files[0] = box.read("b.comp.spv"); }));
     EXPECT_FALSE(survives([](CompiledStage& stage) { stage.files.pop_back(); }));
     EXPECT_FALSE(survives([](CompiledStage& stage) { stage.files[1] = "{}"; }));
-    EXPECT_FALSE(survives([](CompiledStage& stage) {
-        stage.diagnostics.push_back({0, {.message = "fail the cook"}});
-    }));
-    EXPECT_FALSE(survives([](CompiledStage& stage) {
-        stage.diagnostics.push_back({9, {.severity = Severity::warning}});
-    }));
+    EXPECT_FALSE(
+        survives([](CompiledStage& stage) { stage.diagnostics.push_back({0, {.message = "fail the cook"}}); }));
+    EXPECT_FALSE(
+        survives([](CompiledStage& stage) { stage.diagnostics.push_back({9, {.severity = Severity::warning}}); }));
     EXPECT_FALSE(unpack_shared_entry(digest_of_bytes("other"), pack_shared_entry(key, sound).value(), {}));
 
     SharedEntry crowded = sound;

@@ -90,7 +90,7 @@ TEST_F(Recipes, Ninja) {
 }
 
 TEST_F(Recipes, CustomCommand) {
-    box.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.25)\nproject(game NONE)\n" +
+    box.write("CMakeLists.txt", "cmake_minimum_required(VERSION 4.4)\nproject(game NONE)\n" +
                                     recipe("build-systems.md", "# CMakeLists.txt"));
     for (const char* generator : {"-GNinja", "-GUnix Makefiles"}) {
         for (const char* made : {"build", "shaders/b.comp"}) box.remove(made);
@@ -153,7 +153,7 @@ TEST_F(Recipes, NoHeadersNameStopsABuildOrHidesAnEdit) {
     const std::string cook = "shaderc-cook shaders -I. -o b/spv --stamp b/s --depfile b/s.d";
     box.write("Makefile", concat("b/s:\n\t", cook, "\n-include b/s.d\n"));
     box.write("build.ninja", concat("rule c\n  command = ", cook, "\n  depfile = b/s.d\nbuild b/s: c\n"));
-    box.write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+    box.write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 4.4)
         project(game NONE)
         add_custom_command(OUTPUT s DEPFILE s.d COMMAND shaderc-cook ../shaders -I.. -o ../b/spv --stamp s --depfile s.d)
         add_custom_target(shaders ALL DEPENDS s))");

@@ -115,7 +115,7 @@ TEST(Generated, CompilesWithAMemberNamedAfterEachMacroOfTheStandardHeaders) {
     std::string members = "float value; float min; ";
     for (const std::string_view line : split(listing, '\n')) {
         const std::string_view name = line.empty() ? line : line.substr(8, line.find_first_of(" (", 8) - 8);
-        if (name.size() > 1 && name[0] >= 'A' && name[0] <= 'Z' && name.find("__") == std::string_view::npos)
+        if (name.size() > 1 && name[0] >= 'A' && name[0] <= 'Z' && !name.contains("__"))
             append(members, "float ", name, "; ");
     }
     ASSERT_THAT(members, AllOf(HasSubstr(" EINVAL;"), HasSubstr(" BUFSIZ;")));
@@ -146,7 +146,7 @@ TEST(Generated, APointeeIsAsLongAsItsStrideOrIsRefused) {
     const Finished reordered = cook_with("layout(offset = 64) float x; layout(offset = 0) float m;");
     EXPECT_TRUE(reordered.status == 0
                     ? load_sidecar(box / "a.comp.spv.reflection.json")->reflection.pointees.at(0).stride == 68
-                    : reordered.err.find("so elements overlap") != std::string::npos)
+                    : reordered.err.contains("so elements overlap"))
         << reordered;
 }
 

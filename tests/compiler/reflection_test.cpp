@@ -198,7 +198,7 @@ TEST(Reflection, NeverTakesAnotherFloatEncodingForAHalf) {
                          "bfloat16_t(1.0);\nlayout(binding = 0) buffer B { bfloat16_t x; };",
                          "x = ONE;"));
     const Finished run = box.tool({"a.comp", "--target-env=vulkan1.3"});
-    if (run.err.find("needs a newer glslang") != std::string::npos) GTEST_SKIP() << "this glslang has no bfloat16_t";
+    if (run.err.contains("needs a newer glslang")) GTEST_SKIP() << "this glslang has no bfloat16_t";
     ASSERT_EQ(run.status, 0) << run;
     const Reflection stage = sidecar_at(box / "a.comp.spv.reflection.json").reflection;
     EXPECT_THAT(stage.spec_constants, ElementsAre(SpecConstant{"ONE", 0, "bfloat16_t", 1.0}));

@@ -1,5 +1,5 @@
 # A small application, as a user would write it. tools/test-package builds it outside the checkout.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(example CXX)
 
 if(SHADERC_COOK_GIT_URL)

@@ -63,7 +63,7 @@ TEST_F(Defines, EverySideDoorIsWatched) {
     for (auto [source, arguments] : doors) {
         SCOPED_TRACE(source);
         box.write("a.comp", source);
-        const bool follows_number = source.find("1.f") != std::string::npos;
+        const bool follows_number = source.contains("1.f");
         arguments.emplace_back(follows_number ? "-DFOG=-1" : "-DFOG=1");
         EXPECT_EQ(status_with(arguments), "cooked");
         arguments.back().back() = '2';

@@ -129,7 +129,7 @@ TEST_F(Foreign, AWatcherSeesTheModuleThatMendsItsManifest) {
         "m.json",
         R"({"sources": ["pre/*.spv"], "output": "out", "programs": {"p": [{"source": "a.vert.spv", "entry": "lead"}]}})");
     Process watcher({tool_path, "m.json", "--watch"}, box.root());
-    ASSERT_TRUE(eventually([&] { return watcher.err().find("nothing was cooked") != std::string::npos; }));
+    ASSERT_TRUE(eventually([&] { return watcher.err().contains("nothing was cooked"); }));
     std::this_thread::sleep_for(std::chrono::milliseconds(300));  // Past the cook that follows any new folder.
     box.replace("pre/a.vert.spv", "main", "lead");
     EXPECT_TRUE(eventually([&] { return box.exists("out/p.program.json"); })) << watcher.err();

@@ -54,7 +54,7 @@ TEST_F(Manifest, KeepsNamesSafeWhateverTheValues) {
         concat(R"json("matrix": {"X": ["a/b", "a:b", "$(x) %", -1.50, ")json", std::string(300, 'y'), R"("]})"));
     EXPECT_EQ(names.size(), 5U);
     EXPECT_THAT(names, testing::Each(testing::Truly([](const std::string& name) {
-                    return name.size() <= 100 && std::all_of(name.begin(), name.end(), [](char c) {
+                    return name.size() <= 100 && std::ranges::all_of(name, [](char c) {
                                return is_word_character(c) || c == '.' || c == '-';
                            });
                 })));

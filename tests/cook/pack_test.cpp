@@ -134,7 +134,8 @@ TEST_F(Packs, DamageTruncationAndANewVersionAreToldApart) {
                                    : at < 12 ? LoadFault::unknown_version
                                              : LoadFault::damaged;
         ASSERT_EQ((pack ? pack->verify() : pack.error()).error().fault, expected) << at;
-        const auto stored = pack ? pack->program("b", {{"A", "1"}}) : pack.error();
+        const std::vector<Define> defines{{"A", "1"}};
+        const auto stored = pack ? pack->program("b", defines) : pack.error();
         ASSERT_TRUE(stored ? text_of(*stored) == wanted : stored.error().fault == expected) << at;
         byte ^= 0x10;
     }

@@ -66,7 +66,7 @@ TEST_F(Permutations, ARecordedListIsAnInput) {
     EXPECT_TRUE(fails_with(box.tool({}), 2, {"used.json: error", "the manifest names it"}));
 
     Process watcher({tool_path, "--watch"}, box.root());
-    ASSERT_TRUE(eventually([&] { return watcher.err().find("nothing was cooked") != std::string::npos; }));
+    ASSERT_TRUE(eventually([&] { return watcher.err().contains("nothing was cooked"); }));
     for (const std::string value : {"3", "4"}) {
         box.write("used.json", "[{\"A\": " + value + "}]");
         ASSERT_TRUE(eventually([&] { return box.exists("out/a.A-" + value + ".program.json"); })) << watcher.err();

@@ -83,8 +83,8 @@ TEST_P(ReloadThreads, TellsOfAProgramThatIsGoneOnceAndOfItsReturn) {
     box.cook({});
     ASSERT_TRUE(eventually([&] {
         const ReloadNews news = reloader.poll();
-        return std::any_of(news.problems.begin(), news.problems.end(),
-                           [](const Diagnostic& d) { return d.message.starts_with("there is no program"); });
+        return std::ranges::any_of(news.problems,
+                                   [](const Diagnostic& d) { return d.message.starts_with("there is no program"); });
     }));
     box.rename("a.txt", "a.comp");
     EXPECT_EQ(accepted("100", "101"), "c---");

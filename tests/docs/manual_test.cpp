@@ -48,7 +48,7 @@ TEST(Manual, EveryManifestParses) {
             const auto parses = [](const std::string& text) {
                 return static_cast<bool>(parse_manifest(text, source_root / "tests/docs/shaderc-cook.json"));
             };
-            EXPECT_TRUE(std::any_of(readings.begin(), readings.end(), parses)) << page << ":\n" << sample;
+            EXPECT_TRUE(std::ranges::any_of(readings, parses)) << page << ":\n" << sample;
         }
     }
 }

@@ -60,8 +60,7 @@ void exercise_manifest(std::string_view bytes) {
         Family selected = family;
         if (!selected.select_permutations() || selected.permutation_count() == 0) continue;
         const auto name = module_name("lit.frag", selected, 0);
-        require(!name || (name->ends_with(".spv") && name->find("/../") == std::string::npos),
-                "a module stays in the output folder");
+        require(!name || (name->ends_with(".spv") && !name->contains("/../")), "a module stays in the output folder");
     }
 }
 
@@ -119,7 +118,7 @@ void exercise_pack(std::span<const char> bytes) {
 void exercise_text(std::string_view bytes) {
     require(unshield(shield_name(bytes)) == bytes && unshield(shield_text(std::string(bytes))) == bytes,
             "shielding can be undone");
-    if (const auto text = decode_text(bytes)) require(text->find('\r') == std::string::npos, "lines end in LF");
+    if (const auto text = decode_text(bytes)) require(!text->contains('\r'), "lines end in LF");
     version_of(bytes);
     parse_info_log(bytes, Diagnostic{});
     parse_value_type(bytes.substr(0, 12));

@@ -57,7 +57,7 @@ TEST(Mishaps, AStoppedCompilerDoesNotFailThoseThatWaitForItsModule) {
         users.clear();
         std::ifstream locks("/proc/locks");
         for (std::string line; std::getline(locks, line);) {
-            if (line.find(inode) != std::string::npos) users.push_back(line.substr(line.find("WRITE") + 5));
+            if (line.contains(inode)) users.push_back(line.substr(line.find("WRITE") + 5));
         }
         return !users.empty();
     }));

@@ -61,7 +61,7 @@ protected:
     }
 
     static testing::AssertionResult is_quiet(const Finished& run, const std::string& summary) {
-        if (run.err.find("warning") != std::string::npos) return testing::AssertionFailure() << run;
+        if (run.err.contains("warning")) return testing::AssertionFailure() << run;
         return fails_with(run, 0, {summary});
     }
 
@@ -197,7 +197,7 @@ TEST_F(RemoteCacheTest, SurvivesAServerThatIsKilledDuringTheCook) {
     // With few descriptors there are few connections, so the downloads take many round trips.
     Process cook({"prlimit", "--nofile=48", tool_path, "-o", "out", "-j2", "--remote-cache", server.url("/far")},
                  box.root(), {read_token});
-    ASSERT_TRUE(eventually([&] { return server.log().find(" 200 ") != std::string::npos; }));
+    ASSERT_TRUE(eventually([&] { return server.log().contains(" 200 "); }));
     server.kill();
     const Finished finished = cook.wait();
     EXPECT_TRUE(warns_once(finished, "was left out"));

@@ -25,12 +25,12 @@ std::vector<Picks> by_trying_each(const std::vector<Axis>& axes, const std::vect
     }
     std::erase_if(all, [&](const Picks& picks) {
         const auto holds = [&](const Term& term) { return has(term.values, picks[term.axis]); };
-        const auto forbids = [&](const Ban& ban) { return std::all_of(ban.begin(), ban.end(), holds); };
+        const auto forbids = [&](const Ban& ban) { return std::ranges::all_of(ban, holds); };
         const auto leads_here = [&](const Picks& start) {
             return std::equal(start.begin(), start.end(), picks.begin(),
                               [](auto a, auto b) { return a == any_value || a == b; });
         };
-        return std::any_of(bans.begin(), bans.end(), forbids) || std::none_of(starts.begin(), starts.end(), leads_here);
+        return std::ranges::any_of(bans, forbids) || std::ranges::none_of(starts, leads_here);
     });
     return all;
 }

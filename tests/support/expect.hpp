@@ -87,8 +87,7 @@ inline Strings names_in(const Sandbox& box, std::string_view folder, std::string
 inline testing::AssertionResult fails_with(const Finished& run, int status, const Strings& phrases) {
     if (run.status != status) return testing::AssertionFailure() << "expected status " << status << ", got " << run;
     for (const std::string& phrase : phrases) {
-        if (run.err.find(phrase) == std::string::npos)
-            return testing::AssertionFailure() << "no \"" << phrase << "\" in " << run;
+        if (!run.err.contains(phrase)) return testing::AssertionFailure() << "no \"" << phrase << "\" in " << run;
     }
     return testing::AssertionSuccess();
 }

@@ -28,7 +28,7 @@ Arguments environment_with(Arguments variables) {
     for (const uv_env_item_t& item : std::span(inherited, static_cast<std::size_t>(count))) {
         const std::string start = std::string(item.name) + '=';
         const auto sets_it = [&](const std::string& variable) { return variable.starts_with(start); };
-        if (std::none_of(variables.begin(), variables.end(), sets_it)) variables.push_back(start + item.value);
+        if (std::ranges::none_of(variables, sets_it)) variables.push_back(start + item.value);
     }
     uv_os_free_environ(inherited, count);
     return variables;
@@ -114,10 +114,12 @@ bool has_workers_left(const Process& parent) {
 }
 #else
 bool has_workers_left(const Process& parent) {
-    const std::string listing = Sandbox().run({"ps", "-A", "-o", "pgid=", "-o", "stat="}).out;
+    const Sandbox box;
+    const Arguments command{"ps", "-A", "-o", "pgid=", "-o", "stat="};
+    const std::string listing = box.run(command).out;
     const std::vector<std::string_view> lines = split(listing, '\n');
-    return std::any_of(lines.begin(), lines.end(), [&](std::string_view line) {
-        return trimmed(line).starts_with(concat(parent.id(), ' ')) && line.find('Z') == std::string_view::npos;
+    return std::ranges::any_of(lines, [&](std::string_view line) {
+        return trimmed(line).starts_with(concat(parent.id(), ' ')) && !line.contains('Z');
     });
 }
 #endif

@@ -35,7 +35,7 @@ struct Finished {
 /// For EXPECT_EQ(run.status, 0) << run;
 std::ostream& operator<<(std::ostream& stream, const Finished& finished);
 
-/// g++ 12 on Windows would read a plain string in the system's code page.
+/// On Windows, a path could read a plain string in the system's code page.
 inline std::filesystem::path from_utf8(std::string_view path) { return std::u8string(path.begin(), path.end()); }
 
 std::string read_whole(const std::string& path);

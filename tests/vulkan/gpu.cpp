@@ -65,8 +65,8 @@ VkDescriptorSet Gpu::descriptor_set(const SetLayout& layout,
     check(vkAllocateDescriptorSets(device_, &info, &set), "vkAllocateDescriptorSets");
 
     for (const auto& entry : buffers) {
-        const auto binding = std::find_if(layout.bindings.begin(), layout.bindings.end(),
-                                          [&](const Binding& known) { return known.binding == entry.first; });
+        const auto binding =
+            std::ranges::find_if(layout.bindings, [&](const Binding& known) { return known.binding == entry.first; });
         if (binding == layout.bindings.end()) throw std::runtime_error("no binding " + std::to_string(entry.first));
         auto write = typed<VkWriteDescriptorSet>(VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET);
         write.dstSet = set;

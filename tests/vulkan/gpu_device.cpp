@@ -39,7 +39,7 @@ void keep_drivers_loaded() {
     };
     dl_iterate_phdr(collect, &libraries);
     for (const std::string& path : libraries) {
-        if (path.find("libvulkan_") != std::string::npos) dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+        if (path.contains("libvulkan_")) dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
     }
 }
 

@@ -136,8 +136,7 @@ private:
     unsigned below(std::size_t bound) { return static_cast<unsigned>(random_() % bound); }
 
     Shader* find(std::string_view kind) {
-        const auto found =
-            std::find_if(shaders_.begin(), shaders_.end(), [&](const Shader& s) { return s.kind == kind; });
+        const auto found = std::ranges::find_if(shaders_, [&](const Shader& s) { return s.kind == kind; });
         return found == shaders_.end() ? nullptr : &*found;
     }
 
@@ -207,8 +206,7 @@ private:
                 return is_loose;
             case Change::shorter_block:
                 erase_from(reader.inputs);
-                return !is_loose &&
-                       std::any_of(reader.inputs.begin(), reader.inputs.end(), std::mem_fn(&Varying::is_in_block));
+                return !is_loose && std::ranges::any_of(reader.inputs, std::mem_fn(&Varying::is_in_block));
             case Change::missing_output:
                 erase_from(writer.outputs);
                 return true;

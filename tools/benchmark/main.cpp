@@ -43,18 +43,8 @@ public:
         result_.toolchain = programs_.versions(scratch_);
         const bool is_generated = options_.folder.empty();
         const Tree plain = is_generated ? small_stages(workload.seed, options_.stages) : read_tree(options_.folder);
-        if (std::ranges::any_of(rows_on_the_plain_tree, [&](std::string_view row) { return wants(row); })) {
-            const TreeBuilds builds = builds_of("plain", plain, {});
-            if (wants("clean")) add(clean_rows(builds, options_.rounds, wants("ninja")));
-            if (wants("define")) add(new_define_rows(builds, options_.rounds));
-            if (wants("axes")) add(ignored_axes_rows(builds, options_.rounds));
-            if (wants("no-change")) add(no_change_rows(builds, options_.rounds));
-            if (wants("library")) add(library_rows(builds, options_.rounds));
-            if (wants("compiler")) add(compiler_rows(builds, options_.rounds));
-            if (wants("commands")) add(command_rows(builds, options_.rounds));
-            if (wants("edit")) add(edit_rows(builds, options_.rounds, options_.watch_edits));
-            if (wants("worker")) add(bazel_worker_rows(builds, options_.rounds));
-        }
+        if (std::ranges::any_of(rows_on_the_plain_tree, [&](std::string_view row) { return wants(row); }))
+            time_plain_tree(builds_of("plain", plain, {}));
         if (wants("optimized")) {
             const Tree heavy = is_generated ? heavy_stages(workload.seed, std::max(options_.stages / 10, 1U)) : plain;
             add(optimized_rows(builds_of("optimized", heavy, {"-O"}), options_.rounds));
@@ -83,10 +73,19 @@ public:
     }
 
 private:
-    [[nodiscard]] bool wants(std::string_view row) const {
-        return std::find(result_.workload.rows.begin(), result_.workload.rows.end(), row) !=
-               result_.workload.rows.end();
+    void time_plain_tree(const TreeBuilds& builds) {
+        if (wants("clean")) add(clean_rows(builds, options_.rounds, wants("ninja")));
+        if (wants("define")) add(new_define_rows(builds, options_.rounds));
+        if (wants("axes")) add(ignored_axes_rows(builds, options_.rounds));
+        if (wants("no-change")) add(no_change_rows(builds, options_.rounds));
+        if (wants("library")) add(library_rows(builds, options_.rounds));
+        if (wants("compiler")) add(compiler_rows(builds, options_.rounds));
+        if (wants("commands")) add(command_rows(builds, options_.rounds));
+        if (wants("edit")) add(edit_rows(builds, options_.rounds, options_.watch_edits));
+        if (wants("worker")) add(bazel_worker_rows(builds, options_.rounds));
     }
+
+    [[nodiscard]] bool wants(std::string_view row) const { return std::ranges::contains(result_.workload.rows, row); }
 
     Tree noted(const std::string& name, Tree tree) {
         StableHasher hasher;

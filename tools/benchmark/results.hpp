@@ -58,16 +58,15 @@ std::string compare(const std::string& before_path, const std::string& after_pat
 namespace shaderc_cook {
 
 template <>
-inline constexpr auto fields<benchmark::InputTree> = field_list(field("name", &benchmark::InputTree::name),
-                                                                field("files", &benchmark::InputTree::files),
-                                                                field("contents", &benchmark::InputTree::contents));
+inline constexpr auto fields<benchmark::InputTree> =
+    field_list(field("name", &benchmark::InputTree::name), field("files", &benchmark::InputTree::files),
+               field("contents", &benchmark::InputTree::contents));
 
 template <>
-inline constexpr auto fields<benchmark::Workload> = field_list(field("seed", &benchmark::Workload::seed),
-                                                               field("jobs", &benchmark::Workload::jobs),
-                                                               field("arguments", &benchmark::Workload::arguments),
-                                                               unordered("rows", &benchmark::Workload::rows),
-                                                               unordered("trees", &benchmark::Workload::trees));
+inline constexpr auto fields<benchmark::Workload> =
+    field_list(field("seed", &benchmark::Workload::seed), field("jobs", &benchmark::Workload::jobs),
+               field("arguments", &benchmark::Workload::arguments), unordered("rows", &benchmark::Workload::rows),
+               unordered("trees", &benchmark::Workload::trees));
 
 template <>
 inline constexpr auto fields<benchmark::Measurement> = field_list(

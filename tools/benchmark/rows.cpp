@@ -46,8 +46,7 @@ Rows watch_rows(const TreeBuilds& builds, Editor& editor, unsigned rounds, unsig
         for (bool is_written = false; !is_written;) {
             const std::vector<FileEvent> seen = events->wait(20s);
             if (seen.empty()) throw std::runtime_error("--watch did not answer a save");
-            is_written =
-                std::any_of(seen.begin(), seen.end(), [&](const FileEvent& event) { return event.path == sidecar; });
+            is_written = std::ranges::any_of(seen, [&](const FileEvent& event) { return event.path == sidecar; });
         }
     };
     const Background watcher(builds.cook_command({"--watch"}), builds.sources());
@@ -73,10 +72,10 @@ std::optional<CommandLine> link_command(const TreeBuilds& builds) {
         const std::string second = builds.scratch() / "ours" / (builds.stages()[i] + ".spv");
         const auto a = load_stage(first);
         const auto b = load_stage(second);
-        if (a && b &&
-            link(std::array{LinkInput{&a->sidecar.reflection, first}, LinkInput{&b->sidecar.reflection, second}})) {
+        if (!a || !b) continue;
+        const std::array stages{LinkInput{&a->sidecar.reflection, first}, LinkInput{&b->sidecar.reflection, second}};
+        if (link(stages))
             return CommandLine{builds.programs().ours, "link", first, second, "-o", "../linked.program.json"};
-        }
     }
     return std::nullopt;
 }
@@ -85,12 +84,11 @@ Contender cmake_build(const TreeBuilds& builds) {
     std::string options;
     const CommandLine cook = builds.cook_command();
     for (const std::string& argument : std::span(cook).subspan(6)) append(options, " [==[", argument, "]==]");
-    write_tree(
-        {{"CMakeLists.txt",
-          concat("cmake_minimum_required(VERSION 3.25)\nproject(timed NONE)\ninclude([==[" SHADERC_COOK_SOURCE_DIR
-                 "/tools/cmake/ShadercCook.cmake]==])\nshaderc_cook(shaders SOURCES src OPTIONS",
-                 options, ")\n")}},
-        builds.scratch());
+    write_tree({{"CMakeLists.txt",
+                 concat("cmake_minimum_required(VERSION 4.4)\nproject(timed NONE)\ninclude([==[" SHADERC_COOK_SOURCE_DIR
+                        "/tools/cmake/ShadercCook.cmake]==])\nshaderc_cook(shaders SOURCES src OPTIONS",
+                        options, ")\n")}},
+               builds.scratch());
     run_all({{"cmake", "-GNinja", "-S..", "-B../cmake", concat("-DSHADERC_COOK_EXECUTABLE=", builds.programs().ours)}},
             builds.sources());
     return command(builds, {"cmake", "--build", "../cmake"});

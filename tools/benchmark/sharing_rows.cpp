@@ -21,7 +21,7 @@ Contender cook_with_server(const TreeBuilds& builds, std::string name, const Com
     contender.check = [&builds, expected = std::move(expected), check_outputs = contender.check] {
         check_outputs();
         const std::string report = read_file(builds.scratch() / "report.json")->bytes;
-        if (report.find(expected) == std::string::npos || report.find("the remote cache") != std::string::npos)
+        if (!report.contains(expected) || report.contains("the remote cache"))
             throw std::runtime_error("the server was not used as meant; see " + (builds.scratch() / "log").native());
     };
     return contender;

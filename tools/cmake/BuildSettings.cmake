@@ -5,7 +5,8 @@
 set(SHADERC_COOK_MINGW_SAFE_CALLS -fno-ipa-ra)
 
 function(shaderc_cook_own_target target)
-  target_compile_features(${target} PUBLIC cxx_std_20)
+  # Engines include our public headers, so those keep to C++20.
+  target_compile_features(${target} PRIVATE cxx_std_23 INTERFACE cxx_std_20)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${SHADERC_COOK_WARNINGS_AS_ERRORS}
                                              UNITY_BUILD ${SHADERC_COOK_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
@@ -19,10 +20,6 @@ function(shaderc_cook_own_target target)
   endif()
   if(WIN32)
     target_compile_definitions(${target} PRIVATE NOMINMAX NOGDI WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS)
-  endif()
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    # GCC 12 raises these inside std::string and std::optional (GCC bugs 105329 and 80635).
-    target_compile_options(${target} PRIVATE -Wno-restrict -Wno-maybe-uninitialized)
   endif()
 endfunction()
 

@@ -60,6 +60,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SECTION devel)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, libcurl4")  # For a remote cache.
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake (>= 3.25), libvulkan-dev")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake (>= 4.4), libvulkan-dev")
   include(CPack)
 endif()

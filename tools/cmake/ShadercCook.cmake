@@ -14,7 +14,7 @@ nothing to do takes milliseconds and rewrites nothing.
 #]]
 include_guard(GLOBAL)
 cmake_policy(PUSH)
-cmake_policy(VERSION 3.25)
+cmake_policy(VERSION 4.4)
 
 # Refuses what cmake_parse_arguments would drop or misread. ARGN has the keywords that take one value, as they were met.
 function(_shaderc_cook_check_arguments name)
@@ -303,12 +303,8 @@ function(shaderc_cook name)
   set(listed "${all_SOURCES}$<SEMICOLON>${all_MANIFEST}")
   set(listed_files "$<FILTER:${listed},INCLUDE,^(.:)?[^${special}]*[^/${special}][.][A-Za-z]+$>")
   _shaderc_cook_find_tool(tool)
-  set(jobserver "")
-  if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.28)
-    set(jobserver JOB_SERVER_AWARE TRUE)
-  endif()
-  add_custom_target(${name}_cook COMMAND "${tool}" --quiet "@${work_dir}/arguments.txt" ${jobserver} BYPRODUCTS ${byproducts}
-                    DEPENDS "${listed_files}" ${arg_DEPENDS} COMMENT "Cooking ${name}" VERBATIM)
+  add_custom_target(${name}_cook COMMAND "${tool}" --quiet "@${work_dir}/arguments.txt" BYPRODUCTS ${byproducts}
+                    JOB_SERVER_AWARE TRUE DEPENDS "${listed_files}" ${arg_DEPENDS} COMMENT "Cooking ${name}" VERBATIM)
   add_custom_target(${name}_watch COMMAND "${tool}" --watch "@${work_dir}/arguments.txt"
                     DEPENDS "${listed_files}" ${arg_DEPENDS} COMMENT "Watching ${name}" USES_TERMINAL VERBATIM)
   set_target_properties(${name}_watch PROPERTIES EXCLUDE_FROM_DEFAULT_BUILD ON)

@@ -1,5 +1,5 @@
 # The example of docs/getting-started.md. It builds by itself against an installed shaderc-cook too.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(lit-scene CXX)
 
 if(NOT TARGET shaderc_cook::vulkan)

@@ -56,9 +56,7 @@ Result<void> check_before_parsing(const Source& source, const CompileOptions& op
             {},
             1,
             concat("a stage must start with a #version line, such as \"#version 450\", or be given -std=450",
-                   source.text.find("SV_") == std::string::npos
-                       ? ""
-                       : concat(". If this is HLSL or Slang, ", foreign_route))};
+                   !source.text.contains("SV_") ? "" : concat(". If this is HLSL or Slang, ", foreign_route))};
     }
     if (options.target_env == TargetEnv::vulkan_1_4 && glslang::GetVersion().major < 15) {
         return Diagnostic{.message = concat("vulkan1.4 needs a newer glslang than ", glslang_version())};

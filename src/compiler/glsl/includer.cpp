@@ -26,7 +26,7 @@ std::string header_path(std::string_view folder, std::string_view spelled) {
 bool holds_quoted_token(std::string_view line, std::string_view message) {
     if (!message.starts_with('\'')) return false;
     const std::string_view token = message.substr(1, message.find('\'', 1) - 1);
-    return !token.empty() && line.find(token) != std::string_view::npos;
+    return !token.empty() && line.contains(token);
 }
 
 /// Every stretch of lines that glslang may know by each name.
@@ -93,8 +93,7 @@ std::vector<Probe> ProbedFiles::probes() const {
 }
 
 bool ProbedFiles::any_mentions(std::string_view word) const {
-    return std::any_of(in_order_.begin(), in_order_.end(),
-                       [&](const File* file) { return file->source->text.find(word) != std::string::npos; });
+    return std::ranges::any_of(in_order_, [&](const File* file) { return file->source->text.contains(word); });
 }
 
 std::vector<StageDiagnostic> ProbedFiles::locate(std::vector<Diagnostic> diagnostics) const {
@@ -185,8 +184,7 @@ IncludeResult* Includer::enter(const ProbedFiles::File& file) {
 void Includer::note_pragma_once() {
     const std::string_view news = shader_.getInfoLog() + log_read_;
     log_read_ += news.size();
-    if (news.find(pragma_once_warning) != std::string_view::npos)
-        once_files_.insert(open_files_.back()->source->identity);
+    if (news.contains(pragma_once_warning)) once_files_.insert(open_files_.back()->source->identity);
 }
 
 std::string Includer::not_found(const std::string& name) const {

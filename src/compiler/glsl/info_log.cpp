@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t max_diagnostics_of_a_kind = 100;
 constexpr std::string_view unknown_extension = "'#extension' : extension not supported: ";
 
-bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+bool has(std::string_view text, std::string_view part) { return text.contains(part); }
 
 bool take_prefix(std::string_view& text, std::string_view prefix) {
     const bool found = text.starts_with(prefix);

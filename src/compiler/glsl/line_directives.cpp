@@ -8,7 +8,7 @@ namespace shaderc_cook {
 
 std::vector<Renumbering> renumberings_in(std::string_view text) {
     std::vector<Renumbering> found(1);
-    if (text.find("line") == std::string_view::npos) return found;
+    if (!text.contains("line")) return found;
     std::uint32_t next_line = 1;
     for (std::string_view line : split(text, '\n')) {
         ++next_line;

@@ -34,8 +34,7 @@ std::string as_glslc_prints(std::string_view text, const ProbedFiles& files, con
     std::map<std::string, std::string, std::less<>> names;
     for (const ProbedFiles::File* file : files.in_order()) {
         std::string& shown = names[file->name] = name_of(path_of(file->probe, files.request()));
-        std::replace_if(
-            shown.begin(), shown.end(), [](char c) { return c == '"' || c == '\n' || c == '\r'; }, '_');
+        std::replace_if(shown.begin(), shown.end(), [](char c) { return c == '"' || c == '\n' || c == '\r'; }, '_');
     }
     std::string whole = concat(text.substr(0, marker), "#line 1 \"", files.stage_file().name, "\"\n", source);
     std::string version;

@@ -12,7 +12,7 @@ Result<void> check_limit(const ResourceLimit& limit) {
     std::vector<std::string_view> names = split(defaults, '\n');
     std::erase(names, "");
     for (std::string_view& name : names) name = name.substr(0, name.find(' '));
-    if (std::find(names.begin(), names.end(), limit.name) != names.end()) return {};
+    if (std::ranges::contains(names, limit.name)) return {};
     return fault('"', limit.name, "\" is not a resource limit; the nearest is ", nearest(limit.name, names));
 }
 

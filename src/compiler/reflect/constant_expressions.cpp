@@ -106,7 +106,7 @@ const BinaryOperator* binary_operator(spv::Op opcode) {
         {spv::OpSGreaterThanEqual, ">=", with_sign, [](Bits a, Bits b) { return truth(as_signed(a) >= as_signed(b)); }},
         {spv::OpUGreaterThanEqual, ">=u", plain, [](Bits a, Bits b) { return truth(a >= b); }},
     }};
-    const auto found = std::find_if(table.begin(), table.end(), [&](const auto& row) { return row.opcode == opcode; });
+    const auto found = std::ranges::find_if(table, [&](const auto& row) { return row.opcode == opcode; });
     return found == table.end() ? nullptr : &*found;
 }
 

@@ -17,7 +17,7 @@ constexpr std::uint64_t max_block_bytes = std::numeric_limits<std::int32_t>::max
 
 std::string overlap_advice(const Member& member) {
     const auto is_computed = [](const std::string& length) { return !length.empty() && !length.starts_with('$'); };
-    if (std::any_of(member.array.spec.begin(), member.array.spec.end(), is_computed)) {
+    if (std::ranges::any_of(member.array.spec, is_computed)) {
         return "; glslang lays out an array whose length is an expression of specialization constants as one element, "
                "so it must come last in its block";
     }

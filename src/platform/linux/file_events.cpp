@@ -34,7 +34,7 @@ Result<bool> FileEvents::watch(const std::set<std::string>& folders, const std::
         IN_CLOSE_WRITE | IN_MODIFY | IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MOVE | IN_DELETE_SELF | IN_MOVE_SELF;
     std::vector<std::string> paths(folders.begin(), folders.end());
     std::copy_if(files.begin(), files.end(), std::back_inserter(paths), [](const std::string& file) {
-        struct stat status {};
+        struct stat status{};
         return ::stat(file.c_str(), &status) == 0 && status.st_nlink > 1;
     });
     std::multimap<int, std::string> watched;

@@ -17,7 +17,7 @@ const char* const unicode_locale = "C.UTF-8";
 
 bool file_system_keeps_change_times(const std::string& path) {
     constexpr long exfat = 0x2011BAB0;
-    struct statfs status {};
+    struct statfs status{};
     return ::statfs(path.c_str(), &status) == 0 && status.f_type != MSDOS_SUPER_MAGIC && status.f_type != exfat;
 }
 

@@ -18,7 +18,7 @@ namespace shaderc_cook {
 const char* const unicode_locale = "en_US.UTF-8";
 
 bool file_system_keeps_change_times(const std::string& path) {
-    struct statfs status {};
+    struct statfs status{};
     if (::statfs(path.c_str(), &status) != 0) return false;
     const std::string_view type = static_cast<const char*>(status.f_fstypename);
     return type == "apfs" || type == "hfs" || type == "nfs";
@@ -51,7 +51,7 @@ std::uint64_t own_peak_resident_bytes() {
 
 void die_with_parent() {
     std::thread([parent = ::getppid()] {
-        struct kevent ending {};
+        struct kevent ending{};
         ending.ident = static_cast<std::uintptr_t>(parent);
         ending.filter = EVFILT_PROC;
         ending.flags = EV_ADD;

@@ -32,7 +32,7 @@ void return_tokens_and_die(int signal) {
 std::optional<ino_t> pipe_behind(std::string_view digits, int wrong_mode) {
     int number = -1;
     std::from_chars(digits.data(), digits.data() + digits.size(), number);
-    struct stat status {};
+    struct stat status{};
     if (::fstat(number, &status) != 0 || !S_ISFIFO(status.st_mode) ||
         (::fcntl(number, F_GETFL) & O_ACCMODE) == wrong_mode)
         return std::nullopt;
@@ -44,7 +44,7 @@ std::optional<ino_t> pipe_behind(std::string_view digits, int wrong_mode) {
 std::string pipe_named_by(const std::string& address) {
     if (constexpr std::string_view fifo = "fifo:"; address.starts_with(fifo)) {
         const std::string path = address.substr(fifo.size());
-        struct stat status {};
+        struct stat status{};
         return ::stat(path.c_str(), &status) == 0 && S_ISFIFO(status.st_mode) ? path : "";
     }
     const std::vector<std::string_view> ends = split(address, ',');

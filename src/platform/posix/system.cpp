@@ -53,7 +53,7 @@ SystemResult<std::shared_ptr<void>> lock_folder(const std::string& path, const s
 }
 
 bool lock_byte(const Descriptor& file, std::uint32_t offset, bool may_wait) {
-    struct flock range {};
+    struct flock range{};
     range.l_type = F_WRLCK;
     range.l_whence = SEEK_SET;
     range.l_start = offset;

@@ -28,7 +28,7 @@ void* work_under_guard(void* work) {
     alternate.ss_sp = signal_stack.data();
     alternate.ss_size = signal_stack.size() * sizeof(std::uintptr_t);
     ::sigaltstack(&alternate, nullptr);
-    struct sigaction action {};
+    struct sigaction action{};
     action.sa_sigaction = on_fault;
     action.sa_flags = static_cast<int>(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND);
     for (const int signal : {SIGSEGV, SIGBUS}) ::sigaction(signal, &action, nullptr);
