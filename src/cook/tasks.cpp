@@ -40,7 +40,7 @@ std::vector<Task> tasks_for(const Plan& plan, const std::vector<std::size_t>& jo
         }
         // Neighbours are the likeliest to yield one module, and a worker would only wait for the other.
         const auto family = std::span(tasks).subspan(starts[run], starts[run + 1] - starts[run]);
-        std::shuffle(family.begin(), family.end(), std::minstd_rand());  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+        std::shuffle(family.begin(), family.end(), std::minstd_rand());  // NOLINT(bugprone-random-generator-seed)
     });
     return tasks;
 }

@@ -52,8 +52,8 @@ Result<FolderTree> sources_in(const Input& input, const Plan& plan, Rules& rules
     const auto wants_name = [&](std::string_view name) { return rules.is_worth_a_look(name) || is_module(name); };
     auto tree = walk_folder(input.path, wants_name, [&](const std::string& path, bool is_folder) {
         if (rules.is_excluded(path)) return false;
-        if (is_folder)
-            return path != own_cache && !(input.takes_modules && !plan.is_beside_sources && path == plan.output_root);
+        const bool holds_our_modules = input.takes_modules && !plan.is_beside_sources && path == plan.output_root;
+        if (is_folder) return path != own_cache && !holds_our_modules;
         return (rules.is_stage(path) || is_module(path)) &&
                (!input.pattern || input.pattern->matches(relative_path(path, input.path)));
     });

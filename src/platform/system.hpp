@@ -15,6 +15,7 @@ namespace shaderc_cook {
 #ifdef _WIN32
 std::string native_path(const std::string& path);
 #else
+// NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): a copy for each file call would show in a run's time
 inline const std::string& native_path(const std::string& path) { return path; }
 #endif
 

@@ -144,8 +144,12 @@ private:
     bool read_fields(T& value) {
         std::uint8_t count = 0;
         if (!read(count) || count > field_count<T>) return false;
-        return std::apply(
-            [&](const auto&... row) { return ((count == 0 || (--count, read(value.*row.member))) && ...); }, fields<T>);
+        const auto read_if_stored = [&](auto& member) {
+            if (count == 0) return true;
+            --count;
+            return this->read(member);
+        };
+        return std::apply([&](const auto&... row) { return (read_if_stored(value.*row.member) && ...); }, fields<T>);
     }
 
     template <std::size_t Candidate, Variant T>

@@ -42,7 +42,7 @@ const Entry* find_entry(std::shared_mutex& mutex, const std::unordered_map<std::
 /// that running out of memory cannot leak one.
 template <class Entry, class Create>
 Result<const Entry*, VkResult> add_entry(std::shared_mutex& mutex, std::unordered_map<std::string, Entry>& entries,
-                                         std::string key, Entry blank, Create create) {
+                                         std::string key, std::type_identity_t<Entry>&& blank, Create create) {
     const std::unique_lock lock(mutex);
     const auto [slot, is_new] = entries.try_emplace(std::move(key), std::move(blank));
     if (const VkResult result = is_new ? create(slot->second) : VK_SUCCESS; result != VK_SUCCESS) {

@@ -18,14 +18,14 @@ TEST(Text, EveryWayOfSavingGivesTheSameModule) {
     const std::string source = compute("VALUE", "// note\n#include \"lib/value.glsl\"");
     const std::string header = "#pragma once\n#define VALUE \\\n 7";
     const std::map<std::string, std::function<std::string(std::string)>> savers{
-        {"clean", [](auto text) { return text; }},
-        {"bom", [](auto text) { return "\xEF\xBB\xBF" + text; }},
-        {"crlf", [](auto text) { return with_line_ends(text, "\r\n"); }},
-        {"cr", [](auto text) { return with_line_ends(text, "\r"); }},
-        {"utf16le", [](auto text) { return as_utf16(with_line_ends(text, "\r\n"), false); }},
-        {"utf16be", [](auto text) { return as_utf16(text, true); }},
-        {"latin1 é", [](auto text) { return "// th\xE8me\n" + text; }},
-        {"shift-jis", [](auto text) { return "// \x95\x5C\n" + text; }},
+        {"clean", [](const auto& text) { return text; }},
+        {"bom", [](const auto& text) { return "\xEF\xBB\xBF" + text; }},
+        {"crlf", [](const auto& text) { return with_line_ends(text, "\r\n"); }},
+        {"cr", [](const auto& text) { return with_line_ends(text, "\r"); }},
+        {"utf16le", [](const auto& text) { return as_utf16(with_line_ends(text, "\r\n"), false); }},
+        {"utf16be", [](const auto& text) { return as_utf16(text, true); }},
+        {"latin1 é", [](const auto& text) { return "// th\xE8me\n" + text; }},
+        {"shift-jis", [](const auto& text) { return "// \x95\x5C\n" + text; }},
         {"backslash", nullptr}};
     const Sandbox box;
     for (const auto& [name, save] : savers) {

@@ -158,7 +158,7 @@ void exercise_parsers(std::string_view bytes) {
     try {
         Words module = words_of(bytes);
         unshield(module);
-    } catch (const ModuleError&) {  // The way to refuse a module.
+    } catch (const ModuleError&) {  // NOLINT(bugprone-empty-catch): the way to refuse a module
     }
 }
 

@@ -63,7 +63,7 @@ Rows bazel_worker_rows(const TreeBuilds& builds, unsigned rounds) {
     std::ofstream requests(builds.scratch() / "requests");
     std::ifstream responses(builds.scratch() / "responses");
     const auto ask_worker = [&] {
-        requests << R"({"arguments": [")" << join(arguments, R"(", ")") << "\"]}" << std::endl;
+        requests << R"({"arguments": [")" << join(arguments, R"(", ")") << "\"]}\n" << std::flush;
         std::string response;
         if (!std::getline(responses, response) || !response.starts_with(R"({"exitCode":0,)"))
             throw std::runtime_error("the worker failed: " + response);

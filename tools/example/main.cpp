@@ -21,7 +21,7 @@ void save(std::span<const std::byte> pixels, const std::string& path) {
     if (png_image_write_to_file(&image, aside.c_str(), 0, pixels.data(), 0, nullptr) == 0)
         throw std::runtime_error(path + ": " + image.message);
     std::filesystem::rename(aside, path);
-    std::cout << "drew " << path << std::endl;
+    std::cout << "drew " << path << '\n' << std::flush;
 }
 
 /// `wanted` is one of the header's permutations.
@@ -46,11 +46,13 @@ void run(const std::string& pack_or_folder, const std::string& picture, bool kee
     reloader.track(lit_program);
     for (;; std::this_thread::sleep_for(std::chrono::milliseconds(16))) {  // A game's frames.
         const shaderc_cook::ReloadNews news = reloader.poll();
-        for (const shaderc_cook::Diagnostic& problem : news.problems) std::cout << to_string(problem) << std::endl;
+        for (const shaderc_cook::Diagnostic& problem : news.problems)
+            std::cout << to_string(problem) << '\n' << std::flush;
         for (const shaderc_cook::Reload& reload : news.reloads) {
             if (reload.cpp_changed || reload.layout_changed) {
                 std::cout << "refused " << reload.stored.file << ": its layout changed; undo that, or build again"
-                          << std::endl;
+                          << '\n'
+                          << std::flush;
                 continue;
             }
             renderer.make_pipeline(reload.stored);
