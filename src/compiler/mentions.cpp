@@ -11,6 +11,9 @@ namespace {
 /// Far below the length at which glslang refuses a token.
 constexpr std::size_t longest_plain_token = 200;
 
+/// Hex digits, and the letters of prefixes and suffixes.
+constexpr std::string_view capitals_in_numbers = "ABCDEFHLSUX";
+
 constexpr bool is_capital(char c) { return c >= 'A' && c <= 'Z'; }
 
 constexpr bool starts_known_token(char c) { return is_capital(c) || c == '_'; }
@@ -84,7 +87,7 @@ void Vocabulary::add_words(std::string_view text) {
         // A number may end anywhere, as in 1uFOG or 1.fFOG, and its own letters may be pasted.
         for (std::size_t at = start; may_start_as_number && at < end; ++at) {
             add_token(text.substr(at, end - at));
-            add_token(text.substr(at, 1));
+            if (capitals_in_numbers.contains(text[at])) add_token(text.substr(at, 1));
         }
     }
 }

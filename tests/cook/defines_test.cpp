@@ -83,6 +83,12 @@ TEST_F(Defines, ANameIsPastedFromAnyKindOfToken) {
     }
 }
 
+TEST_F(Defines, ADateInALinkLendsNoLettersToPasting) {
+    box.write("a.comp", compute("FOG + A", "#define GLUE(a, b) a##b\nconst int FOG = 1, A = 2;  // 2017-07_Paper.pdf"));
+    EXPECT_EQ(status_with({}), "cooked");
+    EXPECT_EQ(status_with({"-DFOG_A"}), "cached");
+}
+
 TEST_F(Defines, OneThatIsWrongInItselfIsStillReported) {
     box.write("a.comp", compute("1"));
     EXPECT_EQ(status_with({}), "cooked");

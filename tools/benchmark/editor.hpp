@@ -7,7 +7,7 @@
 
 namespace shaderc_cook::benchmark {
 
-/// Saves one stage with a new constant each time, which changes both of its outputs.
+/// Saves one stage with a new constant each time, which changes both of its outputs. In the end it restores the stage.
 class Editor {
 public:
     explicit Editor(const TreeBuilds& builds)
@@ -15,6 +15,10 @@ public:
           path_(builds.sources() / stage_),
           module_(builds.scratch() / "ours" / (stage_ + ".spv")),
           original_(read_file(path_)->bytes) {}
+
+    Editor(const Editor&) = delete;
+    Editor& operator=(const Editor&) = delete;
+    ~Editor() { write_file(path_, original_); }
 
     [[nodiscard]] const std::string& stage() const { return stage_; }
     [[nodiscard]] const std::string& module() const { return module_; }

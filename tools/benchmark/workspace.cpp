@@ -74,10 +74,16 @@ TreeBuilds::TreeBuilds(fs::path scratch, const Tree& tree, CommandLine arguments
         renamed[stages_.back()] = bytes;
     }
     write_tree(renamed, sources());
-    waitpid(start(cook_command(), sources()), nullptr, 0);
-    left_out_ = std::erase_if(stages_, [&](const std::string& stage) {
-        return !fs::exists(module_of("ours", stage)) && fs::remove(sources() / stage);
-    });
+    // The tool that was built here has this system's glslang, as the peers do. The one that is timed may know more.
+    for (const std::string& tool : {std::string(SHADERC_COOK_TOOL), programs_.ours}) {
+        CommandLine command = cook_command();
+        command[0] = tool;
+        fs::remove_all(scratch_ / "ours");
+        waitpid(start(command, sources()), nullptr, 0);
+        left_out_ += std::erase_if(stages_, [&](const std::string& stage) {
+            return !fs::exists(module_of("ours", stage)) && fs::remove(sources() / stage);
+        });
+    }
     if (stages_.empty()) throw std::runtime_error("no stage compiles; see " + (scratch_ / "log").native());
 }
 

@@ -19,7 +19,8 @@ else()
   endif()
 endif()
 if(LINUX)
-  add_link_options(-static -Wl,--eh-frame-hdr)  # Without that index, the first exception takes 3 ms.
+  # Exceptions go by the linker's index. Otherwise each start registers all unwind tables, and the first throw sorts them.
+  add_link_options(-static LINKER:--eh-frame-hdr,--defsym=__register_frame_info=0,--defsym=__deregister_frame_info=0)
 endif()
 
 # g++ copies the parser's large stack entries with `rep movsq`, which is slow to start. The C library's memcpy is not.
