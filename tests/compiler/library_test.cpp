@@ -1,5 +1,6 @@
 #include <future>
 
+#include "compiler/toolchain.hpp"
 #include "shaderc_cook/compile.hpp"
 #include "support/expect.hpp"
 
@@ -24,6 +25,9 @@ TEST(CompilerLibrary, GivesTheToolsBytes) {
         {"lib/far.glsl", "#include \"../src/near.glsl\"\n"}};
     const std::string source = compute("near() + B", "#include \"near.glsl\"\n#include <far.glsl>");
     const Sandbox box;
+    const std::string versions = toolchain_versions();
+    if (!box.cook({"--version"}).out.contains(split(versions, '\n').at(1)))
+        GTEST_SKIP() << "the tuned tool has another glslang than this build's library";
     for (const auto& [name, text] : headers) box.write(name, text);
     const CompileOptions plain{.defines = {{"B", "0"}, {"A", "1"}, {"B", "2"}}, .include_dirs = {"./lib//"}};
     CompileOptions debug = plain;

@@ -160,7 +160,7 @@ TEST_F(RemoteCacheTest, AFaultyServerCostsOneWarning) {
                                               {"/full", "status 507"},
                                               {"/deaf", "too slow"},
                                               {"/circle", "redirects"},
-                                              {"/elsewhere", "nsupported protocol"}}) {
+                                              {"/elsewhere", "was left out"}}) {
         EXPECT_TRUE(warns_once(cook_anew(server.url(path), {"--remote-cache-write", "-Werror"}), cause)) << path;
         EXPECT_EQ(box.snapshot("out"), expected) << path;
     }

@@ -33,8 +33,10 @@ std::vector<Match> matches_in(const std::vector<Measurement>& measurements) {
 }
 
 std::string figure(double value) {
+    int decimals = value < 10 ? 1 : 0;
+    if (value < 0.1) decimals = 3;
     std::ostringstream text;
-    text << std::fixed << std::setprecision(value < 10 ? 1 : 0) << value;
+    text << std::fixed << std::setprecision(decimals) << value;
     return text.str();
 }
 

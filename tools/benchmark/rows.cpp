@@ -102,8 +102,7 @@ std::string row_name(std::string_view what, const TreeBuilds& builds) {
 
 Rows clean_rows(const TreeBuilds& builds, unsigned rounds, bool with_ninja) {
     Rows rows = race(row_name("clean cook", builds), builds.against(builds.ours(), batched_in(builds)), rounds);
-    if (builds.left_out() != 0)
-        rows[0].note = counted(builds.left_out(), "stage") + " did not compile and were left out";
+    if (builds.left_out() != 0) rows[0].note = "left out for not compiling: " + counted(builds.left_out(), "stage");
 
     const fs::path checkout = builds.scratch() / "another/place";
     CommandLine cook = builds.cook_command();
