@@ -93,6 +93,7 @@ Invocation parse_command(const ExpandedArguments& expanded) {
     const std::vector<std::string>& arguments = expanded.arguments;
     const std::string name = arguments.empty() ? "" : arguments[0];
     CLI::App root("Compiles GLSL to SPIR-V with reflection sidecars, and skips what has not changed.", "shaderc-cook");
+    root.allow_windows_style_options(false);  // A path may start with a slash there too.
     const auto subcommand = [&](const std::string& description, auto declare) {
         return parse_with(root, *root.add_subcommand(name, description), declare,
                           name == "link" ? respelled(arguments) : arguments);

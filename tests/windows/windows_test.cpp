@@ -15,6 +15,14 @@ std::shared_ptr<void> held_open(const std::string& path) {
             ::CloseHandle};
 }
 
+TEST(Windows, APathThatStartsWithASlashIsNoOption) {
+    const Sandbox box;
+    box.write("src/a.comp", compute("1"));
+    const std::string without_drive = box.root().substr(2);
+    box.cook({without_drive + "/src", "-o", without_drive + "/out"});
+    EXPECT_TRUE(fails_with(box.tool({"verify", without_drive + "/out"}), 0, {}));
+}
+
 TEST(WindowsPaths, EverySpellingComesToOne) {
     const std::map<std::string, std::string> spellings{{R"(c:\a\.\b\..\c)", "C:/a/c"},
                                                        {R"(\a)", "D:/a"},

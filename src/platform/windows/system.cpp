@@ -172,7 +172,7 @@ std::vector<std::string> command_line(int /*argc*/, char** /*argv*/) {
     wchar_t** words = ::CommandLineToArgvW(::GetCommandLineW(), &count);
     std::vector<std::string> arguments;
     for (int i = 1; i < count; ++i) arguments.push_back(narrow(words[i]));
-    ::LocalFree(words);
+    ::LocalFree(static_cast<void*>(words));
     return arguments;
 }
 
