@@ -7,6 +7,7 @@
 
 #include <spirv.hpp>
 
+#include "runtime/strings.hpp"
 #include "shaderc_cook/stable_hash.hpp"
 
 namespace shaderc_cook {
