@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "runtime/bindings.hpp"
 #include "runtime/path_strings.hpp"
 #include "runtime/strings.hpp"
 #include "shaderc_cook/stable_hash.hpp"
@@ -18,8 +17,10 @@ std::string common_choices(const Struck& struck) {
     for (const Outcome* outcome : struck) {
         const Choices& own = outcome->choices;
         if (own.variant != common.variant) common.variant.clear();
-        std::erase_if(common.defines, [&](const Define& define) { return !has(own.defines, define); });
-        std::erase_if(common.undefined, [&](const std::string& name) { return !has(own.undefined, name); });
+        std::erase_if(common.defines,
+                      [&](const Define& define) { return !std::ranges::contains(own.defines, define); });
+        std::erase_if(common.undefined,
+                      [&](const std::string& name) { return !std::ranges::contains(own.undefined, name); });
     }
     std::vector<std::string> parts;
     if (!common.variant.empty()) parts.push_back("the variant " + common.variant);

@@ -182,7 +182,8 @@ Result<std::string> glslc_rule(const CookRequest& request, const std::string& ou
     for (const std::string& path : read)
         add_unique(words,
                    speller.escaped(shown_from(flags.base_folder, clean_path(path))).value_or(std::string(always)));
-    return concat(*target, ": ", join(words, " "), '\n', has(words, std::string(always)) ? concat(always, ":\n") : "");
+    return concat(*target, ": ", join(words, " "), '\n',
+                  std::ranges::contains(words, always) ? concat(always, ":\n") : "");
 }
 
 Result<void> write_glslc_rule(const CookRequest& request, const std::string& output,

@@ -7,7 +7,6 @@
 #include "cook/stage_messages.hpp"
 #include "outputs/freshness.hpp"
 #include "platform/paths.hpp"
-#include "runtime/bindings.hpp"
 #include "runtime/diagnostics.hpp"
 #include "runtime/text.hpp"
 #include "shaderc_cook/sidecar.hpp"
@@ -112,7 +111,7 @@ private:
     }
 
     [[nodiscard]] bool has_failure() const {
-        return has<const Product*>(stages_, nullptr) || has<const Product*>(programs_, nullptr);
+        return std::ranges::contains(stages_, nullptr) || std::ranges::contains(programs_, nullptr);
     }
 
     Result<const Sidecar*> sidecar_of(std::size_t job) {

@@ -173,7 +173,8 @@ Result<void> ProgramLinker::survey() {
         }
     }
     widen_push_constants(outlines);
-    if (!have_all_linked || plan_.has_defines_from_command_line || has(has_permutation, false)) return {};
+    if (!have_all_linked || plan_.has_defines_from_command_line || std::ranges::contains(has_permutation, false))
+        return {};
     for (const auto* change : overrides) {
         if (!used.contains(change)) return manifest.error_at(change->place, "no program has such a binding");
     }

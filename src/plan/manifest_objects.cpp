@@ -1,7 +1,6 @@
 #include "plan/manifest_objects.hpp"
 
 #include "compiler/options.hpp"
-#include "runtime/bindings.hpp"
 #include "runtime/path_strings.hpp"
 
 namespace shaderc_cook {
@@ -50,10 +49,10 @@ const std::array<PartKeys, 9>& manifest_parts() {
 ObjectReader::ObjectReader(const JsonNode& node, ManifestPart part) : node_(node.expect(JsonKind::object)) {
     const PartKeys& own = manifest_parts().at(static_cast<std::size_t>(part));
     for (const JsonNode& child : node.children) {
-        if (has<std::string_view>(own.keys, child.key)) continue;
+        if (std::ranges::contains(own.keys, child.key)) continue;
         std::vector<std::string_view> homes;
         for (const PartKeys& other : manifest_parts()) {
-            if (has<std::string_view>(other.keys, child.key)) homes.push_back(other.where);
+            if (std::ranges::contains(other.keys, child.key)) homes.push_back(other.where);
         }
         if (homes.empty()) break;
         child.reject(concat('"', child.key, "\" does not belong ", own.where, "; it goes ", join(homes, " or ")));

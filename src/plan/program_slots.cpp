@@ -66,7 +66,9 @@ std::set<std::string> telling_defines(const Slot& slot, bool is_source_repeated)
     };
     std::set<std::string> telling;
     for (const auto& [stage, families] : by_stage) {
-        if (!has(families, &own) || stage >= Stage::raygen || (is_source_repeated && slot.variants.empty())) continue;
+        if (!std::ranges::contains(families, &own) || stage >= Stage::raygen ||
+            (is_source_repeated && slot.variants.empty()))
+            continue;
         for (const std::string& name : *own.variant_defines) {
             const auto differs = [&](const Family* other) { return value_in(*other, name) != value_in(own, name); };
             if (std::ranges::any_of(families, differs)) telling.insert(name);

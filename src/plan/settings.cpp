@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "runtime/bindings.hpp"
 #include "runtime/diagnostics.hpp"
 
 namespace shaderc_cook {
@@ -26,12 +25,13 @@ std::optional<Ban> ban_for(const Exclusion& exclusion, const Family& family) {
     for (const Axis& excluded : exclusion) {
         const auto axis = axis_named(family.matrix, excluded.name);
         if (axis == family.matrix.end()) {
-            if (!has(excluded.values, fixed_value_of(excluded.name, family.options))) return std::nullopt;
+            if (!std::ranges::contains(excluded.values, fixed_value_of(excluded.name, family.options)))
+                return std::nullopt;
             continue;
         }
         Term& term = ban.emplace_back(Term{static_cast<std::size_t>(axis - family.matrix.begin())});
         for (std::uint32_t value = 0; value < axis->values.size(); ++value) {
-            if (has(excluded.values, axis->values[value])) term.values.push_back(value);
+            if (std::ranges::contains(excluded.values, axis->values[value])) term.values.push_back(value);
         }
         if (term.values.empty()) return std::nullopt;
     }

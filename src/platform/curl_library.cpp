@@ -38,12 +38,4 @@ const Result<CurlLibrary>& curl_library() {
     return curl;
 }
 
-bool can_trust_systems_check_of_certificates() {
-#ifdef _WIN32
-    return ::GetProcAddress(::GetModuleHandleW(L"ntdll.dll"), "wine_get_version") == nullptr;
-#else
-    return true;
-#endif
-}
-
 }  // namespace shaderc_cook

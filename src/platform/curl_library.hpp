@@ -25,7 +25,4 @@ struct CurlLibrary {
 /// Ready for use. It stays until the process ends.
 const Result<CurlLibrary>& curl_library();
 
-/// False under Wine, whose TLS accepts any certificate unless libcurl is given a file to check it against.
-bool can_trust_systems_check_of_certificates();
-
 }  // namespace shaderc_cook

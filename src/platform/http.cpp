@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "platform/curl_library.hpp"
+#include "platform/system.hpp"
 #include "runtime/diagnostics.hpp"
 
 namespace shaderc_cook {
@@ -69,7 +70,7 @@ struct HttpClient::State {
         set(CURLOPT_SSL_OPTIONS, long{CURLSSLOPT_REVOKE_BEST_EFFORT});
         // With a folder of certificates besides the file, each connection would read the whole file anew.
         set(CURLOPT_CAPATH, static_cast<const char*>(nullptr));
-        if (!settings.authorities.empty() || !can_trust_systems_check_of_certificates())
+        if (!settings.authorities.empty() || !system_checks_certificates())
             set(CURLOPT_CAINFO, settings.authorities.c_str());
         if (!settings.may_use_proxy) set(CURLOPT_NOPROXY, "*");
         if (upload) {

@@ -44,6 +44,9 @@ SystemResult<std::shared_ptr<void>> lock_folder(const std::string& path, const s
 /// if another holds it and `may_wait` is not given, or if the file system has no locks.
 bool lock_byte(const Descriptor& file, std::uint32_t offset, bool may_wait);
 
+/// False under Wine, whose TLS accepts any certificate unless libcurl is given a file to check it against.
+bool system_checks_certificates();
+
 /// Lower case, in any script. Text that is not UTF-8 stays as it is.
 std::string unicode_lower_case(const std::string& text);
 

@@ -15,11 +15,6 @@ void add_unique(std::vector<T>& list, const T& value) {
 }
 
 template <class T>
-bool has(const std::vector<T>& list, const T& value) {
-    return std::ranges::contains(list, value);
-}
-
-template <class T>
 void add_all(std::vector<T>& list, const std::vector<T>& values) {
     for (const T& value : values) add_unique(list, value);
 }

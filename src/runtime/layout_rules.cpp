@@ -26,19 +26,20 @@ std::string own_problem_of(const Binding& binding) {
                           "; give one, or one for each");
     }
     if (binding.type != DescriptorType::input_attachment) return {};
-    if (has(binding.flags, BindingFlag::update_after_bind)) return "an input attachment cannot be update_after_bind";
+    if (std::ranges::contains(binding.flags, BindingFlag::update_after_bind))
+        return "an input attachment cannot be update_after_bind";
     const auto is_other = [](Stage stage) { return stage != Stage::fragment; };
     return std::ranges::any_of(binding.stages, is_other) ? "an input attachment is for the fragment stage alone" : "";
 }
 
 /// Empty if the binding may stand in a set that has these flags.
 std::string_view problem_with_flags(const Binding& binding, const std::vector<SetFlag>& flags) {
-    if (is_dynamic(binding.type) && has(flags, SetFlag::descriptor_buffer))
+    if (is_dynamic(binding.type) && std::ranges::contains(flags, SetFlag::descriptor_buffer))
         return "a descriptor_buffer set has no dynamic buffers";
-    if (has(flags, SetFlag::embedded_immutable_samplers) &&
+    if (std::ranges::contains(flags, SetFlag::embedded_immutable_samplers) &&
         (binding.type != DescriptorType::sampler || binding.count != 1 || binding.immutable_samplers.empty()))
         return "an embedded_immutable_samplers set holds only single immutable samplers";
-    if (!has(flags, SetFlag::push_descriptor)) return {};
+    if (!std::ranges::contains(flags, SetFlag::push_descriptor)) return {};
     if (is_dynamic(binding.type) || binding.type == DescriptorType::mutable_type)
         return "a push_descriptor set has no dynamic buffers or mutable descriptors";
     const auto is_forbidden = [](BindingFlag flag) { return flag != BindingFlag::partially_bound; };
@@ -48,8 +49,9 @@ std::string_view problem_with_flags(const Binding& binding, const std::vector<Se
 }
 
 bool updates_after_bind(const SetLayout& set) {
-    return std::ranges::any_of(
-        set.bindings, [](const Binding& binding) { return has(binding.flags, BindingFlag::update_after_bind); });
+    return std::ranges::any_of(set.bindings, [](const Binding& binding) {
+        return std::ranges::contains(binding.flags, BindingFlag::update_after_bind);
+    });
 }
 
 /// How the engine's binding falls short; empty if it does not.
@@ -65,10 +67,10 @@ std::string shortfall_of(const Binding* offered, const Binding& needed, const st
     for (const Resource* resource : resources) count = std::max(count, resource->array_count);
     if (offered->count < count) return concat("has a count of ", offered->count, ", and ", count, " are needed");
     for (const Stage stage : needed.stages) {
-        if (!has(offered->stages, stage)) return concat("does not give it to the ", stage, " stage");
+        if (!std::ranges::contains(offered->stages, stage)) return concat("does not give it to the ", stage, " stage");
     }
     for (const BindingFlag flag : needed.flags) {
-        if (!has(offered->flags, flag)) return concat("lacks its flag ", flag);
+        if (!std::ranges::contains(offered->flags, flag)) return concat("lacks its flag ", flag);
     }
     return offered->immutable_samplers.empty() && !needed.immutable_samplers.empty() ? "lacks its immutable samplers"
                                                                                      : "";
@@ -89,11 +91,12 @@ std::vector<SetFlag> effective_flags(const SetLayout& set) {
 Result<void> check_set(const SetLayout& set) {
     const bool has_late_updates = updates_after_bind(set);
     for (const Binding& binding : set.bindings) {
-        if (has(binding.flags, BindingFlag::variable_descriptor_count) && &binding != &set.bindings.back())
+        if (std::ranges::contains(binding.flags, BindingFlag::variable_descriptor_count) &&
+            &binding != &set.bindings.back())
             return binding_error(set.set, binding,
                                  "variable_descriptor_count is allowed only on a set's highest binding");
         if (is_dynamic(binding.type) &&
-            (has_late_updates || has(binding.flags, BindingFlag::variable_descriptor_count)))
+            (has_late_updates || std::ranges::contains(binding.flags, BindingFlag::variable_descriptor_count)))
             return binding_error(set.set, binding,
                                  "a dynamic buffer cannot have a variable count or be in an update_after_bind set");
         if (const std::string problem = own_problem_of(binding); !problem.empty())
@@ -108,10 +111,11 @@ Result<void> check_set(const SetLayout& set) {
          {SetFlag::descriptor_buffer, SetFlag::host_only_pool}}};
     const std::vector<SetFlag> flags = effective_flags(set);
     for (const auto& [one, other] : rivals) {
-        if (has(flags, one) && has(flags, other))
+        if (std::ranges::contains(flags, one) && std::ranges::contains(flags, other))
             return fault("set ", set.set, " cannot be both ", one, " and ", other);
     }
-    if (has(flags, SetFlag::embedded_immutable_samplers) && !has(flags, SetFlag::descriptor_buffer))
+    if (std::ranges::contains(flags, SetFlag::embedded_immutable_samplers) &&
+        !std::ranges::contains(flags, SetFlag::descriptor_buffer))
         return fault("set ", set.set, ": embedded_immutable_samplers needs descriptor_buffer");
     return {};
 }
@@ -120,7 +124,7 @@ Result<void> check_sets_together(const PipelineLayout& layout) {
     const auto sets_with = [&](SetFlag flag) {
         std::vector<std::size_t> numbers;
         for (std::size_t number = 0; number < layout.sets.size(); ++number) {
-            if (has(layout.sets[number].flags, flag)) numbers.push_back(number);
+            if (std::ranges::contains(layout.sets[number].flags, flag)) numbers.push_back(number);
         }
         return numbers;
     };
@@ -132,14 +136,15 @@ Result<void> check_sets_together(const PipelineLayout& layout) {
 }
 
 bool uses_descriptor_buffers(const PipelineLayout& layout) {
-    return std::ranges::any_of(layout.sets,
-                               [](const SetLayout& set) { return has(set.flags, SetFlag::descriptor_buffer); });
+    return std::ranges::any_of(
+        layout.sets, [](const SetLayout& set) { return std::ranges::contains(set.flags, SetFlag::descriptor_buffer); });
 }
 
 Result<void> check_descriptor_buffers(const PipelineLayout& layout) {
     for (const SetLayout& set :
          uses_descriptor_buffers(layout) ? std::span(layout.sets) : std::span<const SetLayout>{}) {
-        if (!has(set.flags, SetFlag::descriptor_buffer) && set.external.empty() && !set.bindings.empty())
+        if (!std::ranges::contains(set.flags, SetFlag::descriptor_buffer) && set.external.empty() &&
+            !set.bindings.empty())
             return fault("set ", set.set, " needs the flag descriptor_buffer, since another set has it");
     }
     return {};
@@ -168,7 +173,7 @@ Result<void> check_serves(const SetLayout& offered, const SetLayout& needed, con
                                     ", but ", owner, ' ', shortfall));
     }
     for (const SetFlag flag : needed.flags) {
-        if (!has(effective_flags(offered), flag))
+        if (!std::ranges::contains(effective_flags(offered), flag))
             return fault("set ", needed.set, ": ", owner, " lacks the flag ", flag);
     }
     return {};

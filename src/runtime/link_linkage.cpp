@@ -9,10 +9,6 @@
 namespace shaderc_cook {
 namespace {
 
-using Names = std::vector<std::string>;
-
-bool has(const Names& names, std::string_view name) { return std::ranges::contains(names, name); }
-
 /// The stage's mode that starts like one of `choices`; empty if it has none.
 std::string_view mode_among(const LinkInput& stage, std::initializer_list<std::string_view> choices) {
     for (const std::string& mode : stage.usage->linkage.modes) {
@@ -47,7 +43,8 @@ void check_geometry_input(const LinkInput& control, const LinkInput& evaluation,
     const std::string_view taken = mode_among(geometry, {"Input", "Triangles"});
     if (domain.empty() || taken.empty()) return;
     std::string_view given = domain == "Isolines" ? "InputLines" : "Triangles";
-    if (has(control.usage->linkage.modes, "PointMode") || has(evaluation.usage->linkage.modes, "PointMode"))
+    if (std::ranges::contains(control.usage->linkage.modes, "PointMode") ||
+        std::ranges::contains(evaluation.usage->linkage.modes, "PointMode"))
         given = "InputPoints";
     const auto in_words = [](std::string_view mode) {
         std::string words = lower_case(mode.substr(mode.starts_with("Input") ? 5 : 0));
@@ -63,8 +60,8 @@ void check_geometry_input(const LinkInput& control, const LinkInput& evaluation,
 /// 07063 and 09631.
 void check_task_and_mesh(const LinkInput& task, const LinkInput& mesh, std::vector<Diagnostic>& found) {
     const auto extension_of = [](const LinkInput& stage) -> std::string_view {
-        const bool is_nv = has(stage.usage->capabilities, "MeshShadingNV");
-        if (is_nv == has(stage.usage->capabilities, "MeshShadingEXT")) return {};
+        const bool is_nv = std::ranges::contains(stage.usage->capabilities, "MeshShadingNV");
+        if (is_nv == std::ranges::contains(stage.usage->capabilities, "MeshShadingEXT")) return {};
         return is_nv ? "GL_NV_mesh_shader" : "GL_EXT_mesh_shader";
     };
     if (!extension_of(task).empty() && !extension_of(mesh).empty() && extension_of(task) != extension_of(mesh)) {
@@ -72,7 +69,8 @@ void check_task_and_mesh(const LinkInput& task, const LinkInput& mesh, std::vect
             {mesh.label, 0,
              concat("the mesh stage uses ", extension_of(mesh), ", but ", task.label, " uses ", extension_of(task))});
     }
-    if (extension_of(mesh) == "GL_EXT_mesh_shader" && has(mesh.usage->linkage.inputs.built_ins, "DrawIndex")) {
+    if (extension_of(mesh) == "GL_EXT_mesh_shader" &&
+        std::ranges::contains(mesh.usage->linkage.inputs.built_ins, "DrawIndex")) {
         found.push_back({mesh.label, 0,
                          concat("a mesh stage cannot read gl_DrawID after a task stage, such as ", task.label,
                                 "; pass it in the payload")});
@@ -84,8 +82,8 @@ void check_primitive_id(const LinkInput& from, const LinkInput& fragment, std::v
     const Linkage& linkage = from.usage->linkage;
     const bool must_write_it =
         !linkage.modes.empty() && (from.reflection->stage == Stage::geometry || from.reflection->stage == Stage::mesh);
-    if (must_write_it && has(fragment.usage->linkage.inputs.built_ins, "PrimitiveId") &&
-        !has(linkage.outputs.built_ins, "PrimitiveId")) {
+    if (must_write_it && std::ranges::contains(fragment.usage->linkage.inputs.built_ins, "PrimitiveId") &&
+        !std::ranges::contains(linkage.outputs.built_ins, "PrimitiveId")) {
         found.push_back(
             {fragment.label, 0, concat("gl_PrimitiveID is read here, but ", from.label, " does not write it")});
     }

@@ -4,7 +4,6 @@
 #include <limits>
 #include <map>
 
-#include "runtime/bindings.hpp"
 #include "runtime/layout_rules.hpp"
 #include "runtime/strings.hpp"
 #include "shaderc_cook/vulkan/enums.hpp"
@@ -15,7 +14,9 @@ namespace shaderc_cook::vulkan {
 Result<std::vector<VkDescriptorPoolSize>> pool_sizes(std::span<const SetLayout> layouts, std::uint32_t copies) {
     std::map<DescriptorType, std::uint64_t> totals;
     for (const SetLayout& layout : layouts) {
-        if (has(layout.flags, SetFlag::push_descriptor) || has(layout.flags, SetFlag::descriptor_buffer)) continue;
+        if (std::ranges::contains(layout.flags, SetFlag::push_descriptor) ||
+            std::ranges::contains(layout.flags, SetFlag::descriptor_buffer))
+            continue;
         if (auto checked = check_bindings(layout); !checked) return checked.error();
         for (const Binding& binding : layout.bindings) {
             std::uint64_t& total = totals[binding.type];
@@ -35,9 +36,10 @@ Result<std::vector<VkDescriptorPoolSize>> pool_sizes(std::span<const SetLayout> 
 VkDescriptorPoolCreateFlags pool_flags(std::span<const SetLayout> layouts) {
     VkDescriptorPoolCreateFlags flags = 0;
     for (const SetLayout& layout : layouts) {
-        if (has(effective_flags(layout), SetFlag::update_after_bind_pool))
+        if (std::ranges::contains(effective_flags(layout), SetFlag::update_after_bind_pool))
             flags |= VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT;
-        if (has(layout.flags, SetFlag::host_only_pool)) flags |= VK_DESCRIPTOR_POOL_CREATE_HOST_ONLY_BIT_VALVE;
+        if (std::ranges::contains(layout.flags, SetFlag::host_only_pool))
+            flags |= VK_DESCRIPTOR_POOL_CREATE_HOST_ONLY_BIT_VALVE;
     }
     return flags;
 }

@@ -20,7 +20,8 @@ std::size_t writer_for(DescriptorType type) {
 /// A write to a mutable binding says which of its types it holds from then on.
 DescriptorType type_to_write(const Binding& binding, const Resource& resource) {
     if (binding.type != DescriptorType::mutable_type) return binding.type;
-    return has(binding.mutable_types, resource.type) ? resource.type : DescriptorType::combined_image_sampler;
+    return std::ranges::contains(binding.mutable_types, resource.type) ? resource.type
+                                                                       : DescriptorType::combined_image_sampler;
 }
 
 /// Stages may give one name to different bindings. As in the generated header, the stage after it tells them apart.

@@ -24,7 +24,7 @@ std::vector<Picks> by_trying_each(const std::vector<Axis>& axes, const std::vect
         }
     }
     std::erase_if(all, [&](const Picks& picks) {
-        const auto holds = [&](const Term& term) { return has(term.values, picks[term.axis]); };
+        const auto holds = [&](const Term& term) { return std::ranges::contains(term.values, picks[term.axis]); };
         const auto forbids = [&](const Ban& ban) { return std::ranges::all_of(ban, holds); };
         const auto leads_here = [&](const Picks& start) {
             return std::equal(start.begin(), start.end(), picks.begin(),

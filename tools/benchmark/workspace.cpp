@@ -75,7 +75,9 @@ TreeBuilds::TreeBuilds(fs::path scratch, const Tree& tree, CommandLine arguments
     }
     write_tree(renamed, sources());
     // The tool that was built here has this system's glslang, as the peers do. The one that is timed may know more.
-    for (const std::string& tool : {std::string(SHADERC_COOK_TOOL), programs_.ours}) {
+    std::vector<std::string> tools{SHADERC_COOK_TOOL};
+    if (programs_.ours != tools[0]) tools.push_back(programs_.ours);
+    for (const std::string& tool : tools) {
         CommandLine command = cook_command();
         command[0] = tool;
         fs::remove_all(scratch_ / "ours");

@@ -12,8 +12,6 @@ namespace {
 constexpr std::size_t max_diagnostics_of_a_kind = 100;
 constexpr std::string_view unknown_extension = "'#extension' : extension not supported: ";
 
-bool has(std::string_view text, std::string_view part) { return text.contains(part); }
-
 bool take_prefix(std::string_view& text, std::string_view prefix) {
     const bool found = text.starts_with(prefix);
     if (found) text.remove_prefix(prefix.size());
@@ -57,8 +55,8 @@ std::vector<Diagnostic> parse_info_log(std::string_view log, const std::optional
     std::size_t warnings = 0;
     for (std::string_view text : split(log, '\n')) {
         text = trimmed(text);
-        if (text.empty() || has(text, pragma_once_warning) || has(text, "compilation errors.  No code generated") ||
-            has(text, "'' : compilation terminated")) {
+        if (text.empty() || text.contains(pragma_once_warning) ||
+            text.contains("compilation errors.  No code generated") || text.contains("'' : compilation terminated")) {
             continue;
         }
         if (text.starts_with("Warning, (version, profile) forced")) {

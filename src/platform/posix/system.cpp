@@ -52,6 +52,8 @@ SystemResult<std::shared_ptr<void>> lock_folder(const std::string& path, const s
     return {folder};
 }
 
+bool system_checks_certificates() { return true; }
+
 bool lock_byte(const Descriptor& file, std::uint32_t offset, bool may_wait) {
     struct flock range{};
     range.l_type = F_WRLCK;

@@ -125,6 +125,10 @@ bool lock_byte(const Descriptor& file, std::uint32_t offset, bool may_wait) {
     return ::LockFileEx(uv_get_osfhandle(file.number()), mode, 0, 1, 0, &place) != 0;
 }
 
+bool system_checks_certificates() {
+    return ::GetProcAddress(::GetModuleHandleW(L"ntdll.dll"), "wine_get_version") == nullptr;
+}
+
 std::string unicode_lower_case(const std::string& text) {
     std::wstring units = wide(text);
     const int size = static_cast<int>(units.size());
