@@ -20,7 +20,7 @@ TEST(Benchmark, ComparesOnlyResultsOfOneWorkload) {
 TEST(Benchmark, DrawsEachRowThatHasAPeer) {
     const Sandbox box;
     ASSERT_TRUE(fails_with(
-        box.run({SHADERC_COOK_BENCHMARK, "--tool", tool_path, "--rows=clean,define,axes,no-change,worker,remote",
+        box.run({SHADERC_COOK_BENCHMARK, "--tool", tool_path, "--rows=clean,define,axes,no-change,worker,cmake,remote",
                  "--stages=2", "--rounds=0", "--name=R&D <1>", "--save", "a.json"}),
         0, {}));
     box.write("chart.svg", box.run({SHADERC_COOK_BENCHMARK, "--chart", "a.json"}).out);
@@ -29,7 +29,7 @@ TEST(Benchmark, DrawsEachRowThatHasAPeer) {
                  "import xml.etree.ElementTree as t; print(*t.parse('chart.svg').getroot().itertext())"})
             .out;
     for (const char* text : {"R&D <1>", "clean cook, 2 stages", "ms, batched", "a new define", "axes ignored",
-                             "ms, Ninja", "a new process", "all remote hits"})
+                             "ms, Ninja", "a new process", "cmake --build, one edit", "all remote hits"})
         EXPECT_THAT(texts, HasSubstr(text));
     EXPECT_THAT(texts, testing::Not(HasSubstr("cache restored")));
 }

@@ -26,7 +26,7 @@ struct BenchmarkOptions {
 };
 
 constexpr auto rows_on_the_plain_tree =
-    name_list("clean", "define", "axes", "no-change", "library", "compiler", "commands", "edit", "worker");
+    name_list("clean", "define", "axes", "no-change", "library", "compiler", "commands", "edit", "worker", "cmake");
 
 class Session {
 public:
@@ -83,6 +83,7 @@ private:
         if (wants("commands")) add(command_rows(builds, options_.rounds));
         if (wants("edit")) add(edit_rows(builds, options_.rounds, options_.watch_edits));
         if (wants("worker")) add(bazel_worker_rows(builds, options_.rounds));
+        if (wants("cmake")) add(cmake_rows(builds, options_.rounds));
     }
 
     [[nodiscard]] bool wants(std::string_view row) const { return std::ranges::contains(result_.workload.rows, row); }

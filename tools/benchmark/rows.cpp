@@ -80,13 +80,16 @@ std::optional<CommandLine> link_command(const TreeBuilds& builds) {
     return std::nullopt;
 }
 
+/// `cmake --build` of a project whose outputs and cache are where the command line's are.
 Contender cmake_build(const TreeBuilds& builds) {
     std::string options;
     const CommandLine cook = builds.cook_command();
     for (const std::string& argument : std::span(cook).subspan(6)) append(options, " [==[", argument, "]==]");
     write_tree({{"CMakeLists.txt",
                  concat("cmake_minimum_required(VERSION 4.4)\nproject(timed NONE)\ninclude([==[" SHADERC_COOK_SOURCE_DIR
-                        "/tools/cmake/ShadercCook.cmake]==])\nshaderc_cook(shaders SOURCES src OPTIONS",
+                        "/tools/cmake/ShadercCook.cmake]==])\nshaderc_cook(shaders SOURCES src OUTPUT_DIR "
+                        "${CMAKE_SOURCE_DIR}/ours "
+                        "CACHE_DIR ${CMAKE_SOURCE_DIR}/ours/.shaderc-cook OPTIONS",
                         options, ")\n")}},
                builds.scratch());
     run_all({{"cmake", "-GNinja", "-S..", "-B../cmake", concat("-DSHADERC_COOK_EXECUTABLE=", builds.programs().ours)}},
@@ -170,6 +173,20 @@ Rows edit_rows(const TreeBuilds& builds, unsigned rounds, unsigned more_edits) {
     return rows;
 }
 
+Rows cmake_rows(const TreeBuilds& builds, unsigned rounds) {
+    const Contender build = cmake_build(builds);
+    Contender clean = builds.ours();
+    clean.run = build.run;
+    Rows rows = race(row_name("cmake --build, clean", builds), builds.against(clean, batched_in(builds)), rounds);
+    const auto idle = [&](const Peers& peers) { return builds.idle_ninja(peers); };
+    move_to_end(rows, race(row_name("cmake --build, no change", builds), builds.against(build, idle), quick * rounds));
+    Editor editor(builds);
+    const Contender edit{build.name, [&] { editor.save(); }, build.run, [&] { editor.check(); }};
+    const auto pair = [&](const Peers& peers) { return builds.pair_for(editor.stage(), peers); };
+    move_to_end(rows, race(row_name("cmake --build, one edit", builds), builds.against(edit, pair), 3 * rounds));
+    return rows;
+}
+
 Rows command_rows(const TreeBuilds& builds, unsigned rounds) {
     Rows rows;
     const auto time = [&](std::string_view what, const Contender& contender, unsigned times) {
@@ -180,7 +197,6 @@ Rows command_rows(const TreeBuilds& builds, unsigned rounds) {
     time("verify", command(builds, {builds.programs().ours, "verify", "../ours"}), quick * rounds);
     time("--check", command(builds, builds.cook_command({"--check"})), quick * rounds);
     time("--check, no cache", command(builds, builds.cook_command({"--check", "--cache-dir=../no-cache"})), rounds);
-    time("cmake --build, no change", cmake_build(builds), quick * rounds);
     const auto remove_generated = [&] { fs::remove_all(builds.scratch() / "generated"); };
     time("--header", command(builds, builds.cook_command({"--header=../generated/shaders.hpp"}), remove_generated),
          rounds);

@@ -26,7 +26,10 @@ Rows edit_rows(const TreeBuilds& builds, unsigned rounds, unsigned more_edits);
 /// One edited stage as Bazel's action: a request to a worker, against a new process.
 Rows bazel_worker_rows(const TreeBuilds& builds, unsigned rounds);
 
-/// link, verify, --check, generated C++ and a no-change `cmake --build`.
+/// `shaderc_cook()` under Ninja: a clean build, one with no change, and one edit.
+Rows cmake_rows(const TreeBuilds& builds, unsigned rounds);
+
+/// link, verify, --check and generated C++.
 Rows command_rows(const TreeBuilds& builds, unsigned rounds);
 
 /// Getting a sidecar from a pack and from JSON, against reflecting its module with SPIRV-Cross.

@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <fstream>
 #include <thread>
 
@@ -40,6 +41,11 @@ Rows remote_rows(const TreeBuilds& builds, unsigned rounds) {
         concat("--remote-cache=http://127.0.0.1:", read_file(folder / "http-port")->bytes, "/far/open/");
     run_all({builds.cook_command({option + "full", "--remote-cache-write", "--force"})}, builds.sources());
 
+    const std::string secure_option =
+        concat("--remote-cache=https://localhost:", read_file(folder / "https-port")->bytes, "/far/open/");
+    setenv("SHADERC_COOK_REMOTE_CA", (folder / "cache.crt").c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
+
+    const std::string all_hits = "\"cooked\": 0,";
     const std::string no_hits = "\"remote\": 0,";
     Contender uploading =
         cook_with_server(builds, "all misses, uploaded", {option + "new", "--remote-cache-write"}, no_hits);
@@ -48,7 +54,8 @@ Rows remote_rows(const TreeBuilds& builds, unsigned rounds) {
         empty_outputs();
     };
     return race(row_name("all remote hits at 20 ms", builds),
-                {cook_with_server(builds, "shaderc-cook", {option + "full"}, "\"cooked\": 0,"),
+                {cook_with_server(builds, "shaderc-cook", {option + "full"}, all_hits),
+                 cook_with_server(builds, "over HTTPS", {secure_option + "full"}, all_hits),
                  cook_with_server(builds, "no server", {}, no_hits),
                  cook_with_server(builds, "all misses", {option + "empty"}, no_hits), uploading},
                 rounds);
