@@ -17,7 +17,8 @@ struct RemoteSettings {
     std::size_t least_stages = 1;  ///< Fewer than this are compiled without asking.
 
     [[nodiscard]] bool is_on_this_machine() const;
-    [[nodiscard]] bool may_send_token() const { return url.starts_with("https:") || is_on_this_machine(); }
+    [[nodiscard]] bool is_encrypted() const { return url.starts_with("https:"); }
+    [[nodiscard]] bool may_send_token() const { return is_encrypted() || is_on_this_machine(); }
 };
 
 /// It takes only a plain form, so that no two parsers can differ on the host. Neither of these errors repeats the text,

@@ -1,14 +1,21 @@
 #include "cook/remote_stages.hpp"
 
+#include <cmath>
+
 #include "platform/machine.hpp"
 #include "runtime/diagnostics.hpp"
 
 namespace shaderc_cook {
 namespace {
 
-/// At 20 ms for each request, this many fetch faster than two cores can write.
-unsigned affordable_connections(unsigned workers) {
-    constexpr unsigned wanted = 192;
+unsigned connections_worth_opening(const RemoteSettings& settings, std::size_t requests) {
+    constexpr unsigned most = 192;  // At 20 ms for each request, this many fetch faster than two cores can write.
+    if (!settings.is_encrypted()) return most;
+    // Each connection costs a handshake of about 4 ms, and shares out the round trips. Their sum is least near here.
+    return std::min(most, 1 + static_cast<unsigned>(2 * std::sqrt(static_cast<double>(requests))));
+}
+
+unsigned affordable_connections(unsigned wanted, unsigned workers) {
     const unsigned for_the_rest = 32 + 4 * workers;
     return std::max(spare_descriptors(2 * wanted + for_the_rest), 2 + for_the_rest) / 2 - for_the_rest / 2;
 }
@@ -35,7 +42,8 @@ RemoteStages::RemoteStages(const CookRequest& request, const SharedKeys& keys, s
     unsettled_ = wanted.size();
     RemoteSettings settings = request.remote;
     settings.may_write = may_write_;
-    server_.emplace(std::move(settings), affordable_connections(request.workers));
+    const unsigned connections = connections_worth_opening(settings, groups_.size());
+    server_.emplace(std::move(settings), affordable_connections(connections, request.workers));
     for (const Digest& key : wanted) {
         server_->get(key, [this, group = &groups_.at(key)](std::optional<std::string> entry) {
             if (!entry) return settle(group->tasks);

@@ -29,7 +29,7 @@ TEST(Benchmark, DrawsEachRowThatHasAPeer) {
                  "import xml.etree.ElementTree as t; print(*t.parse('chart.svg').getroot().itertext())"})
             .out;
     for (const char* text : {"R&D <1>", "clean cook, 2 stages", "ms, batched", "a new define", "axes ignored",
-                             "ms, Ninja", "a new process", "cmake --build, one edit", "all remote hits"})
+                             "ms, Ninja", "a new process", "CMake and Ninja, one edit", "all remote hits"})
         EXPECT_THAT(texts, HasSubstr(text));
     EXPECT_THAT(texts, testing::Not(HasSubstr("cache restored")));
 }

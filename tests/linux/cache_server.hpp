@@ -28,7 +28,7 @@ public:
         return concat("https://", host, ':', files.read("https-port"));
     }
 
-    /// A line for each request that has ended: its method, path, status and authorization.
+    /// A line for each request that has ended: its method, path, status, authorization and connection.
     [[nodiscard]] std::string log() const { return files.read("access.log"); }
 
     void kill() { process_.reset(); }

@@ -1,4 +1,5 @@
 #include <random>
+#include <set>
 
 #include "linux/cache_server.hpp"
 
@@ -214,6 +215,16 @@ TEST_F(RemoteCacheTest, ChecksCertificates) {
     EXPECT_TRUE(
         is_quiet(cook_anew(server.secure_url(), {"--remote-cache-write"}, {write_token, authority}), "6 cooked"));
     EXPECT_TRUE(is_quiet(cook_anew(server.secure_url(), {}, {read_token, authority}), "(6 remote)"));
+}
+
+TEST_F(RemoteCacheTest, MakesFewHandshakesForFewStages) {
+    permute(100);
+    const std::string authority = "SHADERC_COOK_REMOTE_CA=" + server.files / "cache.crt";
+    EXPECT_TRUE(is_quiet(cook_anew(server.secure_url() + "/far", {}, {read_token, authority}), "100 cooked"));
+    const std::string log = server.log();
+    std::set<std::string_view> connections;
+    for (const std::string_view line : split(trimmed(log), '\n')) connections.insert(split(line, ' ').back());
+    EXPECT_THAT(connections.size(), AllOf(testing::Gt(10U), testing::Lt(25U)));
 }
 
 TEST_F(RemoteCacheTest, KeepsTheTokenToItself) {

@@ -80,7 +80,7 @@ std::optional<CommandLine> link_command(const TreeBuilds& builds) {
     return std::nullopt;
 }
 
-/// `cmake --build` of a project whose outputs and cache are where the command line's are.
+/// Ninja on a CMake project whose outputs and cache are where the command line's are.
 Contender cmake_build(const TreeBuilds& builds) {
     std::string options;
     const CommandLine cook = builds.cook_command();
@@ -94,7 +94,7 @@ Contender cmake_build(const TreeBuilds& builds) {
                builds.scratch());
     run_all({{"cmake", "-GNinja", "-S..", "-B../cmake", concat("-DSHADERC_COOK_EXECUTABLE=", builds.programs().ours)}},
             builds.sources());
-    return command(builds, {"cmake", "--build", "../cmake"});
+    return command(builds, {"ninja", "-C", "../cmake"});
 }
 
 }  // namespace
@@ -177,13 +177,14 @@ Rows cmake_rows(const TreeBuilds& builds, unsigned rounds) {
     const Contender build = cmake_build(builds);
     Contender clean = builds.ours();
     clean.run = build.run;
-    Rows rows = race(row_name("cmake --build, clean", builds), builds.against(clean, batched_in(builds)), rounds);
+    Rows rows = race(row_name("CMake and Ninja, clean", builds), builds.against(clean, batched_in(builds)), rounds);
     const auto idle = [&](const Peers& peers) { return builds.idle_ninja(peers); };
-    move_to_end(rows, race(row_name("cmake --build, no change", builds), builds.against(build, idle), quick * rounds));
+    move_to_end(rows,
+                race(row_name("CMake and Ninja, no change", builds), builds.against(build, idle), quick * rounds));
     Editor editor(builds);
     const Contender edit{build.name, [&] { editor.save(); }, build.run, [&] { editor.check(); }};
     const auto pair = [&](const Peers& peers) { return builds.pair_for(editor.stage(), peers); };
-    move_to_end(rows, race(row_name("cmake --build, one edit", builds), builds.against(edit, pair), 3 * rounds));
+    move_to_end(rows, race(row_name("CMake and Ninja, one edit", builds), builds.against(edit, pair), 3 * rounds));
     return rows;
 }
 
