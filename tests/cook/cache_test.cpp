@@ -52,20 +52,21 @@ TEST(Cache, NeverFailsACook) {
 
 TEST(Cache, IsBoundedAndCanBeCleared) {
     const Sandbox box;
-    box.write("big.comp", compute("N", concat("// ", std::string(200'000, 'x'))));
+    box.write("big.comp", compute("N", concat("// ", std::string(180'000, 'x'))));
     box.write("cache/mine.txt", "not the tool's");
     box.write("shaderc-cook.json",
               R"({"output": "out", "cacheDir": "cache", "debug": true, "matrix": {"N": [1, 2, 3, 4, 5, 6, 7, 8]}})");
     box.cook({"--cache-size=1"});
-    // Four of the results, and the small entries that lead to them from their modules.
-    EXPECT_THAT(box.cook({"cache", "stats"}).out, testing::ContainsRegex("size     8.. KiB"));
+    // Four of the results. They fit beside any number of the small entries that lead to them, which come in no fixed
+    // order.
+    EXPECT_THAT(box.cook({"cache", "stats"}).out, testing::ContainsRegex("size     7.. KiB"));
     box.cook({"cache", "clear", "--cache-dir=cache"});
     EXPECT_THAT(box.cook({"cache", "stats"}).out, HasSubstr("entries  0\n"));
     EXPECT_TRUE(box.exists("cache/mine.txt"));
     EXPECT_FALSE(box.exists("cache/.gitignore"));
 }
 
-// Enough stages for the steps that run on several threads. CI runs this under ThreadSanitizer.
+// Enough stages for the steps that run on several threads. .ci/release runs this under ThreadSanitizer.
 TEST(CookThreads, RestoreSkipCheckAndVerifyAgree) {
     const Sandbox box;
     box.write("src/value.glsl", "#define VALUE 1\n");
